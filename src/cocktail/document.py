@@ -1,0 +1,77 @@
+"""The document model that every stage shares. All offsets count code points of the text."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from cocktail.errors import CocktailError
+
+Span: TypeAlias = tuple[int, int]  # the end is exclusive
+
+LONGEST_DOCUMENT = 20_000_000  # characters
+
+
+@dataclass(frozen=True)
+class Markable:
+    """A mention as a corpus records it."""
+
+    start: int
+    end: int
+    parts: tuple[Span, ...] = ()  # only where it is discontinuous
+    empty_node: int = 0  # for a mention with no words: which of the empty nodes at `start`, from 1
+    head: Span | None = None
+    minimal: tuple[Span, ...] = ()  # MUC's MIN and its alternatives
+    optional: bool = False
+    type: str = ""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def place(self) -> tuple[int, int, int, tuple[Span, ...]]:
+        """Sorts in reading order, outer before inner; equal for mentions of the same words."""
+        return self.start, -self.end, self.empty_node, self.parts
+
+
+Chains: TypeAlias = tuple[tuple[Markable, ...], ...]
+
+
+def in_order(chains: Iterable[Iterable[Markable]]) -> Chains:
+    ordered = (tuple(sorted(chain, key=lambda mention: mention.place)) for chain in chains)
+    return tuple(sorted(filter(None, ordered), key=lambda chain: [m.place for m in chain]))
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text, with whatever its file said about it. What was not given is empty."""
+
+    id: str
+    text: str
+    tokens: tuple[Span, ...] = ()
+    sentences: tuple[int, ...] = ()  # where each starts
+    paragraphs: tuple[int, ...] = ()
+    turns: tuple[tuple[int, str | None], ...] = ()  # where each speaker takes over
+    chains: Chains = ()
+    source: str = ""  # the file and line, for messages
+    named: bool = True  # False if the id is only the file's name
+    fields: Mapping[str, Any] = field(default_factory=dict)  # a JSON record's other keys
+    original: object = None  # what its format needs to write it back with all else kept
+
+    def __post_init__(self) -> None:
+        if len(self.text) > LONGEST_DOCUMENT:
+            raise CocktailError(
+                f"{self.where}: {len(self.text):,} characters, over the limit of "
+                f"{LONGEST_DOCUMENT:,} for one document; split it"
+            )
+
+    @property
+    def where(self) -> str:
+        return self.source or self.id
+
+    @property
+    def markables(self) -> list[Markable]:
+        return [mention for chain in self.chains for mention in chain]
+
+    def without_chains(self) -> "Document":
+        return replace(self, chains=(), fields={}, original=None)

@@ -1,0 +1,1 @@
+"""Reading and writing corpus files. Nothing here needs the network."""

@@ -1,0 +1,1 @@
+"""Raw text: its tokens and its layout. Nothing here needs the network."""

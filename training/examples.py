@@ -1,0 +1,57 @@
+"""Annotated passages, as the network learns from them."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+
+class Gold(NamedTuple):
+    first: int
+    last: int
+    chain: int
+    type: str = ""
+
+
+class Choice(NamedTuple):
+    """A GAP question: a pronoun, and two names that are each right or wrong for it."""
+
+    pronoun: int
+    names: list[tuple[int, int, bool]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A passage. Lists are by word; a corpus leaves empty what it does not annotate."""
+
+    words: list[str]
+    sentence_starts: list[bool]
+    paragraph_starts: list[bool]
+    speakers: list[str | None]
+    tags: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)  # a root is its own head
+    relations: list[str] = field(default_factory=list)
+    mentions: dict[str, list[Gold]] = field(default_factory=dict)  # by scheme
+    choice: Choice | None = None
+    swapped: bool = False
+
+    def cut(self, start: int, end: int) -> "Example":
+        """The part between two sentence starts, as if it were the whole text."""
+        part = slice(start, end)
+        mentions = {
+            scheme: [
+                gold._replace(first=gold.first - start, last=gold.last - start)
+                for gold in golds
+                if start <= gold.first and gold.last < end
+            ]
+            for scheme, golds in self.mentions.items()
+        }
+        return replace(
+            self,
+            words=self.words[part],
+            sentence_starts=self.sentence_starts[part],
+            paragraph_starts=[True, *self.paragraph_starts[part][1:]],
+            speakers=self.speakers[part],
+            tags=self.tags[part],
+            heads=[head - start for head in self.heads[part]],
+            relations=self.relations[part],
+            mentions=mentions,
+        )
