@@ -44,15 +44,17 @@ class Layer(nn.Module):
         self.narrow = nn.Linear(4 * WIDTH, WIDTH)
         self.narrow_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
-    def attend(self, states: Tensor, sizes: list[int]) -> Tensor:
-        attended = []
-        for window in self.project(states).split(sizes, 1):
+    def attend(self, states: Tensor, sizes: list[int] | None) -> Tensor:
+        """`sizes` cuts the states into windows; without it they are one window."""
+        attended, projected = [], self.project(states).float()
+        for window in projected.split(sizes, 1) if sizes else [projected]:
             query, key, value = window.view(1, -1, 3, ATTENTION_HEADS, 32).permute(2, 0, 3, 1, 4)
-            mixed = functional.scaled_dot_product_attention(query, key, value)
+            with torch.autocast("cpu", enabled=False):  # its bfloat16 gradient is four times slower
+                mixed = functional.scaled_dot_product_attention(query, key, value)
             attended.append(mixed.transpose(1, 2).reshape(1, -1, WIDTH))
         return torch.cat(attended, 1)
 
-    def forward(self, states: Tensor, sizes: list[int]) -> Tensor:
+    def forward(self, states: Tensor, sizes: list[int] | None) -> Tensor:
         mixed = self.mix(self.attend(states, sizes))
         states = self.mix_norm(states + drop(mixed, 0.1, self.training))
         fed = self.narrow(functional.gelu(self.widen(states)))
@@ -93,7 +95,7 @@ class Encoder(nn.Module):
                     state[f"{ours}.{name}.{part}"] = base[f"{theirs}.{source}.{part}"]
         self.load_state_dict(state)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, places: Tensor, sizes: list[int]) -> Tensor:
+    def forward(self, pieces: Tensor, shapes: Tensor, places: Tensor, sizes: list[int] | None) -> Tensor:
         states = self.pieces(pieces) + self.positions(places) + self.shapes(shapes)
         states = drop(self.norm(states[None]), 0.1, self.training)
         for layer in self.layers:

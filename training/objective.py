@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from cocktail.analysis.keys import key_of
 from cocktail.analysis.labels import ENTITY_TYPES, RELATIONS, SCHEMES, STATUSES, TAGS
-from cocktail.analysis.pairs import Overlap, Spans, candidate_pairs, pair_features, stem
+from cocktail.analysis.pairs import Overlap, Spans, candidates, pair_features, stem
 from cocktail.analysis.pieces import MASK, Pieces
 from cocktail.analysis.quotations import find_quotations
 from cocktail.arrays import number
@@ -49,9 +49,12 @@ def step_loss(
 
     ids = joined("pieces")
     ids = ids.masked_fill((torch.rand(len(ids)) < 0.03) & (ids > 2100), MASK)
+    # A filler window rounds the length up, because each new length compiles new kernels.
+    sizes.append(64 - len(ids) % 64)
+    ids, shapes = (functional.pad(values, (0, sizes[-1])) for values in (ids, joined("shapes")))
     places = torch.cat([torch.arange(size) for size in sizes])
     with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT):
-        states = network.encoder(ids, joined("shapes"), places, sizes)
+        states = network.encoder(ids, shapes, places, sizes)
     words = network.words(states, joined("first_piece", True), joined("last_piece", True))
     losses: Losses = defaultdict(list)
     parts = words.split([len(example.words) for example in batch])
@@ -193,7 +196,8 @@ class Passage:
             speaker=number(example.speakers),
             quotation=find_quotations(example.words, starts, paragraphs),
         )
-        i, j = candidate_pairs(spans.cores())
+        rows = candidates(spans.cores())
+        i, j = np.nonzero(rows >= 0)[0], rows[rows >= 0].astype(np.int64)
         features = torch.from_numpy(pair_features(spans, i, j, Overlap.of(spans, i, j)))
         pairs = torch.from_numpy(i), torch.from_numpy(j)
         vectors = self.vectors[torch.from_numpy(spans.key).long()]

@@ -3,9 +3,9 @@
 Pairs come from a bounded window and from an index by word, never from all pairs.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from cocktail.analysis.pieces import plain
 from cocktail.arrays import Flags, Floats, Ints, number, rank_in_run
 
 NEAR = 48  # mentions
+WIDTH = 64  # candidates in all, so that a row of flags fits one machine word
 SAME_WORD = 6  # earlier mentions for each word that the index looks up
 CORE, TERMS = 4, 8
 
@@ -90,6 +91,10 @@ class Spans:
             numbered[0], number(texts), number(initials), numbered, np.array(cores, np.int32),
         )  # fmt: skip
 
+    @cached_property
+    def size(self) -> Ints:
+        return np.count_nonzero(self.terms >= 0, axis=0)
+
     def cores(self) -> Iterator[list[int]]:
         for terms, size in zip(self.terms.T.tolist(), self.core_size.tolist(), strict=True):
             yield terms[:size]
@@ -113,22 +118,29 @@ def _initials(words: list[str], head: str) -> str | None:
     return letters if len(letters) > 1 else None
 
 
-def candidate_pairs(index_words: Iterable[Iterable[int]]) -> tuple[Ints, Ints]:
-    """Anaphors in text order and, for each, its candidate antecedents from near to far."""
-    earlier: dict[int, list[int]] = {}
-    antecedents: list[int] = []
-    counts: list[int] = []
+def candidates(index_words: Iterable[Iterable[Hashable]]) -> Ints:
+    """A row for each mention: its candidate antecedents from near to far, padded with -1.
+
+    Where the index finds too many, a mention's first words have the first claim.
+    """
+    earlier: dict[Hashable, list[int]] = {}
+    distant: dict[int, list[int]] = {}
+    count = 0
     for mention, words in enumerate(index_words):
-        edge = max(mention - NEAR, 0)
-        far: set[int] = set()
+        count, edge = mention + 1, mention - NEAR
+        far: list[int] = []
         for word in words:
             others = earlier.setdefault(word, [])
-            far.update(other for other in others[-SAME_WORD:] if other < edge)
+            if others and others[0] < edge:
+                far += [other for other in others[: -SAME_WORD - 1 : -1] if other < edge]
             others.append(mention)
-        antecedents += range(mention - 1, edge - 1, -1)
-        antecedents += sorted(far, reverse=True)
-        counts.append(mention - edge + len(far))
-    return np.repeat(np.arange(len(counts)), counts), np.array(antecedents, np.int64)
+        if far:
+            distant[mention] = sorted(list(dict.fromkeys(far))[: WIDTH - NEAR], reverse=True)
+    rows = np.full((count, WIDTH), -1, np.int32)
+    rows[:, :NEAR] = np.arange(count, dtype=np.int32)[:, None] - np.arange(1, NEAR + 1, dtype=np.int32)
+    for mention, far in distant.items():
+        rows[mention, NEAR : NEAR + len(far)] = far
+    return rows.clip(-1, out=rows)
 
 
 @dataclass(frozen=True)
@@ -158,7 +170,7 @@ FEATURES = 64
 
 def pair_features(spans: Spans, i: Ints, j: Ints, overlap: Overlap) -> Floats:
     """FEATURES rows, with a column for each pair of anaphor i and antecedent j."""
-    size = (spans.terms >= 0).sum(0)
+    size = spans.size
     same_head = spans.head[i] == spans.head[j]
     core_rank = rank_in_run(overlap.shared_core > 0, i)
     spoken = (spans.speaker[i] >= 0) & (spans.speaker[j] >= 0)

@@ -66,7 +66,8 @@ class TokenView:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.tokens = list(document.tokens) or _split(document)
+        spans = (span for mention in document.markables for span in mention.parts or [mention.span])
+        self.tokens = list(document.tokens) or split_at(document.text, spans)
         self.words = [document.text[start:end] for start, end in self.tokens]
         self._starts = [start for start, _ in self.tokens]
         self._ends = [end for _, end in self.tokens]
@@ -91,11 +92,13 @@ class TokenView:
         return bisect_right(self._ends, span[0]), bisect_left(self._starts, span[1]) - 1
 
 
-def _split(document: Document) -> list[Span]:
-    spans = (span for mention in document.markables for span in mention.parts or [mention.span])
+def split_at(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The tokens of a text, cut further wherever a span starts or ends inside one."""
     edges = sorted({edge for span in spans for edge in span})
+    if not edges:
+        return tokenize(text)
     tokens: list[Span] = []
-    for start, end in tokenize(document.text):
+    for start, end in tokenize(text):
         inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
         tokens += pairwise([start, *inside, end])
     return tokens

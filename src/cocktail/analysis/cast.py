@@ -1,0 +1,156 @@
+"""Who is who: the forms of each person's name, gathered over the whole document.
+
+A window cannot keep a novel's characters whole, nor two Bennets apart. The cast does both.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.mentions import PERSON, Mentions
+from cocktail.analysis.names import Name
+from cocktail.analysis.pronouns import HE, SHE
+from cocktail.arrays import Ints
+
+MAJOR = 12  # mentions; two names used this often are two people unless their words say otherwise
+_MOST_NAMESAKES = 50
+_Form = tuple[str, tuple[str, ...], str]  # title, words, suffix
+_LISTED = {"masculine": HE, "feminine": SHE}
+
+
+@dataclass
+class Character:
+    given: str = ""
+    surname: str = ""
+    title: str = ""
+    suffix: str = ""
+    gender: int = 0  # from a title
+    count: int = 0
+    hinted: bool = False
+
+    @property
+    def likely_gender(self) -> int:
+        return self.gender or _LISTED.get(lexicon.given_names().get(self.given, ""), 0)
+
+    def clashes(self, other: "Character") -> bool:
+        if self.given and other.given and not _same_given(self.given, other.given):
+            return True
+        if self.surname and other.surname and self.surname != other.surname:
+            return not (self.given and other.given)  # she may have married
+        if self.likely_gender | other.likely_gender == HE | SHE:
+            return True
+        if self.suffix and other.suffix and self.suffix != other.suffix:
+            return True
+        return {self.title, other.title} in ({"mrs", "miss"}, {"lady", "miss"})
+
+    def absorb(self, other: "Character") -> None:
+        self.given, self.surname = self.given or other.given, self.surname or other.surname
+        self.title, self.suffix = self.title or other.title, self.suffix or other.suffix
+        self.gender |= other.gender
+        self.count += other.count
+
+
+def _same_given(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    forms = lexicon.full_forms()
+    related = (forms.get(one, set()) | {one}) & (forms.get(other, set()) | {other})
+    return bool(related) or (len(short) == 1 and long.startswith(short))
+
+
+@dataclass
+class Cast:
+    member: Ints  # for each mention, its character or -1
+    characters: list[Character] = field(default_factory=list)
+
+    def apart(self, one: int, other: int) -> bool:
+        if one == other:
+            return False
+        a, b = self.characters[one], self.characters[other]
+        return (a.hinted and b.hinted) or min(a.count, b.count) >= MAJOR or a.clashes(b)
+
+
+def find_cast(mentions: Mentions) -> Cast:
+    uses: dict[_Form, list[int]] = defaultdict(list)
+    names: dict[_Form, Name] = {}
+    for index, name in enumerate(mentions.names):
+        if name and not mentions.plural[index] and name.words[-1] not in lexicon.TITLES:
+            names[name.title, name.words, name.suffix] = name
+            uses[name.title, name.words, name.suffix].append(index)
+    is_person = mentions.type == PERSON
+    forms = [form for form, where in uses.items() if is_person[where].mean() >= 0.5]
+    full = [words for _, words, _ in forms if len(words) > 1]
+    grouper = _Grouper(Counter(words[0] for words in full), Counter(words[-1] for words in full))
+    member = np.full(len(mentions), -1, np.int32)
+    # Fuller forms first, so that the shorter ones have them to choose from.
+    for form in sorted(forms, key=lambda f: (len(f[1]) == 1, not f[0], -len(uses[f]))):
+        member[uses[form]] = grouper.place(names[form], len(uses[form]))
+    return Cast(member, grouper.characters)
+
+
+class _Grouper:
+    def __init__(self, as_given: Counter[str], as_surname: Counter[str]) -> None:
+        self.as_given, self.as_surname = as_given, as_surname
+        self.characters: list[Character] = []
+        self.by_word: dict[str, list[int]] = defaultdict(list)
+
+    def place(self, name: Name, count: int) -> int:
+        """The character that a form names: a known one, a new one, or -1 if it is unclear."""
+        new = self._parse(name, count)
+        fitting = self._fitting(new)
+        if len(fitting) > 1 and not name.title:
+            fitting = self._foremost(fitting, new)
+        if len(fitting) > 1 and count < MAJOR and len(name.words) == 1:
+            return -1
+        if len(fitting) == 1:
+            number = fitting[0]
+            self.characters[number].absorb(new)
+        else:
+            number = len(self.characters)
+            self.characters.append(new)
+        for word in filter(None, (new.given, new.surname)):
+            self.by_word[word].append(number)
+        return number
+
+    def _parse(self, name: Name, count: int) -> Character:
+        new = Character(title=name.title, suffix=name.suffix, gender=name.gender, count=count)
+        word = name.words[0]
+        if len(name.words) > 1:
+            new.given, new.surname = word, name.words[-1]
+        elif self.as_given[word] != self.as_surname[word]:
+            setattr(new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word)
+        elif name.title and name.title not in lexicon.GIVEN_NAME_TITLES:
+            new.surname = word
+        elif any(self.characters[number].surname == word for number in self.by_word[word]):
+            new.surname = word
+        else:
+            new.given = word
+        return new
+
+    def _fitting(self, new: Character) -> list[int]:
+        words = [new.surname] if new.surname else [new.given, *lexicon.full_forms().get(new.given, ())]
+        numbers = {n for word in words for n in self.by_word[word][:_MOST_NAMESAKES]}
+        return [n for n in sorted(numbers) if self._fits(new, self.characters[n])]
+
+    def _fits(self, new: Character, known: Character) -> bool:
+        if new.clashes(known) or not (known.surname if new.surname else known.given):
+            return False
+        # "Mrs. John Dashwood" is not John.
+        if new.given and not new.gender and known.gender:
+            return _LISTED.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
+        # A title and a surname that are used far more than a full name are somebody else's:
+        # "Miss Bennet" is not "Miss Lydia Bennet", nor "Mrs. Bennet" "Jane Bennet".
+        if new.gender == SHE and not new.given and known.given and new.count >= MAJOR:
+            return known.title == new.title and new.title != "miss"
+        return True
+
+    def _foremost(self, fitting: list[int], new: Character) -> list[int]:
+        """A bare surname means the man, in older prose; and any short form a far commoner bearer."""
+        characters = self.characters
+        if not new.given and all(characters[n].title for n in fitting):
+            fitting = [n for n in fitting if characters[n].likely_gender != SHE] or fitting
+        fitting = [n for n in fitting if characters[n].given == new.given != ""] or fitting
+        first, *others = sorted(fitting, key=lambda n: -characters[n].count)
+        clear = characters[first].count >= 3 * sum(characters[n].count for n in others)
+        return [first] if clear else fitting

@@ -1,0 +1,76 @@
+"""Which stretches of words are mentions."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.keys import key_of
+from cocktail.analysis.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
+from cocktail.analysis.words import Words
+from cocktail.arrays import Flags
+from cocktail.document import Span
+
+# Low, since a first mention looks like any other phrase until something refers back to it.
+_LEAST_ODDS = {"ontonotes": 0.04, "muc": 0.25, "litbank": 0.15}
+_SURE_PRONOUNS = frozenset(PRONOUNS) - AMBIGUOUS
+_NOT_IT = _SURE_PRONOUNS - {"it", "its", "itself"}
+_IT = frozenset({"it"})
+
+
+class Extent(NamedTuple):
+    key: int
+    first: int
+    last: int
+    start: int
+    end: int
+
+
+def given_extents(words: Words, spans: Iterable[Span]) -> list[Extent]:
+    extents = []
+    for span in set(spans):
+        first, last = words.extent(span)
+        # A key lies near the start, and spans that are pages long must not cost pages.
+        key = key_of(first, min(last, first + 60), words.heads, words.relations)
+        extents.append(Extent(key, first, last, *span))
+    return sorted(extents)
+
+
+def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[Extent]:
+    """The network's mentions, the pronouns, and a mention for each of `names`."""
+    reading = words.reading
+    odds = reading.mention_odds
+    pronoun = words.among(_NOT_IT if scheme == "litbank" else _SURE_PRONOUNS)
+    pronoun &= words.tagged("PRP PRP$")
+    chosen = (odds > _LEAST_ODDS[scheme]) | pronoun
+    if scheme == "ontonotes":
+        argument = words.attached_as("nsubj nsubj:pass obj iobj root nmod:poss")
+        chosen |= argument & words.tagged("NN NNS NNP NNPS") & (odds > 0.01)
+    if scheme == "muc":
+        pronoun |= (relative := _relative(words))
+        chosen |= relative
+    keys = np.flatnonzero(chosen & ~_pleonastic(words))
+    first, last = (np.where(pronoun[keys], keys, edge[keys]) for edge in (reading.first, reading.last))
+    found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))
+    for low, high in map(words.extent, names):
+        inside = [key for key in range(low, high + 1) if key in found]
+        if not any(found[key][0] <= low and high <= found[key][1] for key in inside):
+            found[key_of(low, high, words.heads, words.relations)] = low, high
+    likeliest_last = sorted(found, key=odds.tolist().__getitem__)
+    starts, ends = words.start.tolist(), words.end.tolist()
+    by_span = {found[key]: key for key in likeliest_last}
+    return sorted(Extent(key, a, b, starts[a], ends[b]) for (a, b), key in by_span.items())
+
+
+def _relative(words: Words) -> Flags:
+    in_clause, head = words.attached_as("acl:relcl"), words.reading.head
+    near_clause = in_clause[head] | in_clause[head[head]]
+    return words.among(RELATIVES) & words.tagged("WP WP$ WDT") & near_clause
+
+
+def _pleonastic(words: Words) -> Flags:
+    """The "it" of "it is raining" and "it seems that"."""
+    weather = words.attached_as("nsubj expl") & words.among(lexicon.WEATHER)[words.reading.head]
+    expletive = words.attached_as("expl") & (words.reading.mention_odds < 0.7)
+    return words.among(_IT) & (weather | expletive)

@@ -1,0 +1,173 @@
+"""Who speaks and who is spoken to: from the input, from transcripts and from quotations."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.mentions import Mentions
+from cocktail.analysis.quotations import find_quotations
+from cocktail.analysis.words import Words
+from cocktail.arrays import Flags, Ints, number
+
+_REACH = 14  # words between a quotation and the verb that introduces it
+
+
+@dataclass(frozen=True)
+class Speech:
+    speaker: Ints  # by word: the speaker that the input or a transcript names, or -1
+    quotation: Ints  # by word
+    voice: Ints  # by mention: the party whose words it is among
+    party: Ints  # by mention: the party to the talk that it stands for, or -1
+    guessed: Flags  # by mention: the party rests on turn-taking, not on an attribution
+
+
+@dataclass
+class _Turn:
+    """The quotations of one speaker in one paragraph."""
+
+    paragraph: int
+    stretches: list[slice] = field(default_factory=list)
+    speaker: int = -1  # a word
+    addressee: int = -1
+    voice: int = -1
+    guessed: bool = False
+
+
+def find_speech(words: Words, mentions: Mentions, given: Sequence[tuple[int, str | None]]) -> Speech:
+    labelled = given or [(start, words.text[start:end].casefold()) for start, end in words.labels]
+    parties = number(name for _, name in labelled)
+    turn = np.searchsorted([start for start, _ in labelled], words.start, "right") - 1
+    speaker = np.append(parties, -1)[turn]
+    fresh = count(len(labelled) + 2)
+    # Party 0 is the narrator, and party 1 the reader.
+    voice = np.where(speaker < 0, 0, speaker + 2)
+    hearer = np.append(_hearers([party + 2 for party in parties.tolist()], 1), 1)[turn]
+    named = np.full(len(words), -1)
+    guessed = np.zeros(len(words), bool)
+    quotation = find_quotations(words.forms, words.reading.starts_sentence, words.starts_paragraph)
+    for talk in _conversations(words, quotation):
+        for index, each in enumerate(talk):
+            answers = each.speaker < 0 and index > 1
+            each.voice = talk[index - 2].voice if answers else next(fresh)
+            each.guessed |= answers
+        for each, listener in zip(talk, _hearers([t.voice for t in talk], next(fresh)), strict=True):
+            listener = next(fresh) if each.addressee >= 0 else listener
+            for stretch in each.stretches:
+                voice[stretch], hearer[stretch], guessed[stretch] = each.voice, listener, each.guessed
+            for word, party in ((each.speaker, each.voice), (each.addressee, listener)):
+                if word >= 0:
+                    named[word], guessed[word] = party, each.guessed
+    key = mentions.key
+    party = np.where(words.attached_as("vocative")[key], hearer[key], named[mentions.head])
+    party = np.where(mentions.person == 2, hearer[key], party)
+    party = np.where((mentions.person == 1) & ~mentions.plural, voice[key], party)
+    unsure = guessed[key] | words.attached_as("vocative")[key]
+    _name_speakers(mentions, labelled, parties, party, unsure)
+    return Speech(speaker, quotation, voice[key], party, unsure)
+
+
+def _hearers(voices: list[int], otherwise: int) -> list[int]:
+    """One speaks to the last other speaker or, at the start, to the next."""
+    other = next((voice for voice in voices if voice != voices[0]), otherwise)
+    hearers = []
+    for index, voice in enumerate(voices):
+        other = voices[index - 1] if index and voices[index - 1] != voice else other
+        hearers.append(other)
+    return hearers
+
+
+def _name_speakers(
+    mentions: Mentions,
+    labelled: Sequence[tuple[int, str | None]],
+    parties: Ints,
+    party: Ints,
+    unsure: Flags,
+) -> None:
+    """A transcript's labels stand for their speakers; so, less surely, does the name elsewhere."""
+    by_name, by_place = {}, {}
+    for (start, label), speaker in zip(labelled, parties.tolist(), strict=True):
+        parts = tuple(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label or "").lower().split())
+        by_name |= dict.fromkeys((parts, parts[:1], parts[-1:]), speaker + 2)
+        by_place[start] = speaker + 2
+    for index, name in enumerate(mentions.names if labelled else ()):
+        if name and name.words in by_name:
+            party[index], unsure[index] = by_name[name.words], True
+        start = int(mentions.start[index])
+        if start in by_place and mentions.person[index] == 3 and party[index] == by_place[start]:
+            unsure[index] = False
+
+
+def _conversations(words: Words, quotation: Ints) -> list[list[_Turn]]:
+    """Runs of turns in neighbouring paragraphs."""
+    openings, last_from_end = np.unique(quotation[::-1], return_index=True)
+    talks: list[list[_Turn]] = []
+    attributor = _Attributor(words, quotation) if quotation.max(initial=-1) >= 0 else None
+    for start, end in zip(openings.tolist(), (len(words) - last_from_end).tolist(), strict=True):
+        if start < 0 or not attributor or not attributor.is_speech(start, end):
+            continue
+        new = attributor.turn(start, end)
+        previous = talks[-1][-1] if talks else _Turn(-9)
+        same_paragraph = previous.paragraph == new.paragraph
+        unstated = new.speaker in (-1, previous.speaker) or new.guessed
+        if same_paragraph and (unstated or previous.speaker < 0) and start >= previous.stretches[-1].stop:
+            previous.stretches += new.stretches
+            if previous.speaker < 0 and not new.guessed:
+                previous.speaker, previous.addressee = new.speaker, new.addressee
+        elif new.paragraph - previous.paragraph <= 1:
+            talks[-1].append(new)
+        else:
+            talks.append([new])
+    return talks
+
+
+class _Attributor:
+    def __init__(self, words: Words, quotation: Ints) -> None:
+        self.words, self.quotation = words, quotation
+        self.nominal = words.tagged("NN NNS NNP NNPS PRP")
+        self.object = words.child(words.attached_as("obj iobj") & self.nominal)
+        spoken_to = words.child(words.among(frozenset({"to", "at"})) & words.attached_as("case")) >= 0
+        self.oblique = words.child(spoken_to & self.nominal & (words.reading.person_odds > 0.5))
+
+    def is_speech(self, start: int, end: int) -> bool:
+        """Not a title or a phrase in scare quotes."""
+        tags = self.words.tags[start:end]
+        return end - start > 2 and (tags[-2] in ".,:" or any(tag[:3] in ("PRP", "VBP", "VBZ", "VBD") for tag in tags))
+
+    def turn(self, start: int, end: int) -> _Turn:
+        words = self.words
+        turn = _Turn(int(words.paragraph[start]), [slice(start, end)])
+        verb = self._verb(start, end)
+        if verb >= 0:
+            subject, other = int(words.subject[verb]), int(self.object[verb])
+            stated = subject >= 0 and self.quotation[subject] == self.quotation[verb]
+            turn.speaker = subject if stated else other
+            addresses = stated and other >= 0 and words.lower[verb] in lexicon.ADDRESSING_VERBS
+            turn.addressee = other if addresses else int(self.oblique[verb])
+        elif start and not words.starts_paragraph[start] and self.quotation[start - 1] < 0:
+            # Whoever acts just before a quotation usually speaks it.
+            actor = int(words.subject[words.heads[start - 1]])
+            if actor >= 0 and words.reading.person_odds[actor] > 0.5:
+                turn.speaker, turn.guessed = actor, True
+        return turn
+
+    def _verb(self, start: int, end: int) -> int:
+        """The verb of saying just after a quotation, or else just before it."""
+        words, sentence = self.words, self.words.sentence
+        runs_on = words.lower[end - 2] != "."
+        for places, open_to_it in (
+            (range(end, min(end + _REACH, len(words))), runs_on),
+            (range(start - 1, max(start - _REACH, -1), -1), not words.reading.starts_sentence[start] or words.lower[start - 1] in ":,"),
+        ):
+            for word in places if open_to_it else ():
+                same_run = sentence[word] == sentence[places[0]] and words.paragraph[word] == words.paragraph[start]
+                if not same_run or self.quotation[word] != self.quotation[places[0]]:
+                    break
+                tag_follows = word >= end and words.lower[end - 2] == "," and words.tags[word] == "VBD"
+                says = words.lower[word] in lexicon.COMMUNICATION_VERBS and words.tags[word][0] == "V"
+                if says or (tag_follows and words.subject[word] >= end):
+                    return word
+        return -1

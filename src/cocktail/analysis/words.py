@@ -1,0 +1,122 @@
+"""The words of a document, with their syntax."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from cocktail.analysis.labels import RELATIONS, TAGS
+from cocktail.analysis.network import Reading, bundled
+from cocktail.analysis.pieces import plain
+from cocktail.arrays import Flags, Ints
+from cocktail.document import Document, Span
+from cocktail.formats.tokenised import split_at
+from cocktail.text.layout import read_layout
+
+SUBJECTS = "nsubj nsubj:pass nsubj:outer"
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    forms: list[str]
+    start: Ints
+    end: Ints
+    starts_paragraph: Flags
+    labels: list[Span]  # the "Name" of each "Name:" that opens a turn
+    reading: Reading
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    @cached_property
+    def lower(self) -> list[str]:
+        return [plain(form).lower() for form in self.forms]
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return [TAGS[tag] for tag in self.reading.tag.tolist()]
+
+    @cached_property
+    def relations(self) -> list[str]:
+        return [RELATIONS[relation] for relation in self.reading.relation.tolist()]
+
+    @cached_property
+    def heads(self) -> list[int]:
+        return list(self.reading.head.tolist())
+
+    @cached_property
+    def sentence(self) -> Ints:
+        return self.reading.starts_sentence.cumsum(dtype=np.int32) - 1
+
+    @cached_property
+    def paragraph(self) -> Ints:
+        return self.starts_paragraph.cumsum(dtype=np.int32)
+
+    def tagged(self, tags: str) -> Flags:
+        return _among(TAGS, tags)[self.reading.tag]
+
+    def attached_as(self, relations: str) -> Flags:
+        return _among(RELATIONS, relations)[self.reading.relation]
+
+    def among(self, listed: frozenset[str]) -> Flags:
+        return np.fromiter(map(listed.__contains__, self.lower), bool, len(self))
+
+    def child(self, which: Flags) -> Ints:
+        """For each word, its first dependent of those marked, or -1."""
+        children = np.full(len(self), -1, np.int32)
+        marked = np.flatnonzero(which)[::-1]
+        children[self.reading.head[marked]] = marked
+        return children
+
+    @cached_property
+    def subject(self) -> Ints:
+        """For each predicate, the head of its subject, stated or understood; else -1."""
+        head = self.reading.head
+        subject = self.child(self.attached_as(SUBJECTS))
+        relative = (subject >= 0) & self.tagged("WP WDT")[subject] & self.attached_as("acl:relcl")
+        subject = np.where(relative, head, subject)
+        controller = np.where(self.attached_as("xcomp"), self.child(self.attached_as("obj iobj"))[head], -1)
+        inherits = self.attached_as("conj xcomp advcl") & ~self.tagged("NN NNS NNP NNPS PRP")
+        for _ in range(3):
+            understood = np.where(controller >= 0, controller, subject[head])
+            subject = np.where((subject < 0) & inherits, understood, subject)
+        return subject
+
+    def extent(self, span: Span) -> tuple[int, int]:
+        """The first and last word that a span touches."""
+        first = min(int(self.end.searchsorted(span[0], "right")), len(self) - 1)
+        return first, max(int(self.start.searchsorted(span[1])) - 1, first)
+
+
+@cache
+def _among(labels: tuple[str, ...], chosen: str) -> Flags:
+    flags = np.zeros(len(labels), bool)
+    flags[[labels.index(label) for label in chosen.split()]] = True
+    return flags
+
+
+def read_words(document: Document, scheme: str, edges: Iterable[Span] = ()) -> Words:
+    """Given tokens and sentences are kept. Raw text is also split at the edges of `edges`."""
+    text = document.text
+    layout = read_layout(text)
+    tokens = np.array(document.tokens or split_at(text, edges), np.int32).reshape(-1, 2)
+    if layout.markup:
+        hidden = np.zeros(len(text), bool)
+        for low, high in layout.markup:
+            hidden[low:high] = True
+        markup = hidden[tokens[:, 0]] & hidden[tokens[:, 1] - 1]
+        tokens = tokens if markup.all() else tokens[~markup]
+    start, end = tokens.T.copy()
+    forms = [text[low:high] for low, high in tokens.tolist()]
+
+    def flags(offsets: Iterable[int]) -> Flags:
+        marked = np.zeros(len(forms) + 1, bool)
+        marked[end.searchsorted([0, *offsets], "right")] = True
+        return marked[:-1]
+
+    paragraphs = flags([*(document.paragraphs or layout.paragraphs), *dict(document.turns)])
+    known = flags(document.sentences) if document.sentences else paragraphs
+    reading = bundled().read(forms, known, bool(document.sentences), scheme)
+    return Words(text, forms, start, end, paragraphs, layout.labels, reading)

@@ -1,0 +1,102 @@
+"""Predicates by name, evaluated once over a block of candidate pairs."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from cocktail.analysis.analyser import Analysis
+from cocktail.analysis.mentions import KINDS
+from cocktail.arrays import Flags
+from cocktail.heuristics.pairs import Masks, Pairs, Vocabulary, pack
+from cocktail.heuristics.relations import RELATIONS
+from cocktail.heuristics.traits import TRAITS
+
+BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the processor's cache
+
+# These ask about the candidate's chain as it stands, so the resolver answers them.
+CHAIN_STATES = {
+    "chain.named": "the antecedent's chain has a name",
+    "chain.nominal": "the antecedent's chain has a common noun",
+    "chain.pronominal": "the antecedent's chain has a pronoun",
+    "chain.takes_they": "the antecedent is a person who is known to take singular \"they\"",
+    "chain.several": "the antecedent's chain has two mentions or more",
+    "chain.long": "the antecedent's chain has five mentions or more",
+    "chain.agrees": "the antecedent's whole chain agrees with the anaphor",
+    "chain.unrivalled": "no readable heuristic proposes another chain",
+    "chain.favoured": "more readable heuristics propose this chain than any other",
+    "chain.likeliest": "the network rates this chain highest",
+}
+PAIR_PREDICATES = {
+    **{
+        f"{side}.{name}": f"the {side} {description}"
+        for side in ("anaphor", "antecedent")
+        for name, (_, description) in TRAITS.items()
+    },
+    **{name: test.__doc__ or "" for name, test in RELATIONS.items()},
+}
+PREDICATES = PAIR_PREDICATES | CHAIN_STATES
+
+
+def check(condition: str) -> str:
+    """A condition in its standard spelling: a predicate, perhaps after "not"."""
+    *negation, name = condition.lower().split() or [""]
+    if name not in PREDICATES or negation not in ([], ["not"]):
+        similar = get_close_matches(name, PREDICATES, 1)
+        advice = f"did you mean {similar[0]!r}?" if similar else "see `cocktail heuristics --predicates`"
+        raise ValueError(f"unknown predicate {condition!r}; {advice}")
+    return " ".join([*negation, name])
+
+
+def in_words(condition: str) -> str:
+    name = condition.removeprefix("not ")
+    return PREDICATES[name] if name == condition else f"it is not so that {PREDICATES[name]}"
+
+
+class Block:
+    """Remembers each condition's masks, so that resolving and rule search share one fast path."""
+
+    def __init__(self, pairs: Pairs, traits: dict[str, Flags]) -> None:
+        self.pairs = pairs
+        self.present = pack(pairs.present)
+        self._traits = traits
+        self._masks: dict[str, Masks] = {}
+
+    def holds(self, condition: str) -> Masks:
+        if condition not in self._masks:
+            self._masks[condition] = self._evaluate(condition)
+        return self._masks[condition]
+
+    def _evaluate(self, condition: str) -> Masks:
+        if condition.startswith("not "):
+            return self.present & ~self.holds(condition[4:])
+        if condition in RELATIONS:
+            return self.present & pack(RELATIONS[condition](self.pairs))
+        side, name = condition.split(".")
+        if name not in self._traits:
+            self._traits[name] = TRAITS[name][0](self.pairs.analysis)
+        if side == "anaphor":
+            return self.present * self._traits[name][self.pairs.rows]
+        return self.present & pack(self.pairs.antecedent(self._traits[name]))
+
+    def matching(self, kinds: Sequence[str], within: int | None, when: Sequence[str]) -> Masks:
+        """The candidates within so many sentences that meet every condition but the chain's."""
+        scope = f"{' '.join(kinds)} within {within}"
+        if scope not in self._masks:
+            wanted = np.array([kind in kinds for kind in KINDS])
+            reach = self.present if within is None else pack(self.pairs.sentences_apart <= within)
+            chosen = wanted[self.pairs.analysis.mentions.kind[self.pairs.rows]]
+            self._masks[scope] = (self.present & reach) * chosen
+        masks = self._masks[scope]
+        for condition in when:
+            if "chain." not in condition:
+                masks = masks & self.holds(condition)
+        return masks
+
+
+def blocks(analysis: Analysis) -> Iterator[Block]:
+    candidates, vocabulary = analysis.candidates(), Vocabulary.of(analysis)
+    traits: dict[str, Flags] = {}
+    for start in range(0, len(candidates), BLOCK):
+        rows = slice(start, min(start + BLOCK, len(candidates)))
+        yield Block(Pairs(analysis, vocabulary, rows, candidates[rows]), traits)

@@ -1,0 +1,274 @@
+"""Predicates of an anaphor and a candidate antecedent. Each docstring is what users are shown."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.labels import ENTITY_TYPES
+from cocktail.analysis.pairs import NEAR, WIDTH
+from cocktail.analysis.pronouns import SINGULAR_THEY
+from cocktail.arrays import Flags, Ints
+from cocktail.heuristics.pairs import Pairs
+
+Relation: TypeAlias = Callable[[Pairs], Flags]
+RELATIONS: dict[str, Relation] = {}
+
+
+def relation(test: Relation) -> Relation:
+    RELATIONS[test.__name__] = test
+    return test
+
+
+def _is_head(p: Pairs, words: Ints) -> Flags:
+    return p.matches(words, p.analysis.mentions.head)
+
+
+def _among_nearest(p: Pairs, count: int) -> Flags:
+    return p.present & (np.arange(WIDTH) < count)
+
+
+@relation
+def same_sentence(p: Pairs) -> Flags:
+    """they are in the same sentence"""
+    return p.sentences_apart == 0
+
+
+@relation
+def previous_sentence(p: Pairs) -> Flags:
+    """the antecedent is in the sentence before"""
+    return p.sentences_apart == 1
+
+
+@relation
+def nearby(p: Pairs) -> Flags:
+    """they are at most three sentences apart"""
+    return p.sentences_apart <= 3
+
+
+@relation
+def same_paragraph(p: Pairs) -> Flags:
+    """they are in the same paragraph"""
+    return p.same(p.analysis.words.paragraph[p.analysis.mentions.key])
+
+
+@relation
+def adjacent(p: Pairs) -> Flags:
+    """no other mention lies between them"""
+    return _among_nearest(p, 1)
+
+
+@relation
+def close(p: Pairs) -> Flags:
+    """at most five mentions lie between them"""
+    return _among_nearest(p, 6)
+
+
+@relation
+def distant(p: Pairs) -> Flags:
+    """48 mentions or more lie between them"""
+    return ~_among_nearest(p, NEAR)
+
+
+@relation
+def inside(p: Pairs) -> Flags:
+    """one is part of the other"""
+    m = p.analysis.mentions
+    return (p.anaphor(m.key) <= p.antecedent(m.last)) | (p.antecedent(m.key) >= p.anaphor(m.first))
+
+
+@relation
+def agrees(p: Pairs) -> Flags:
+    """they agree in person, number, gender and animacy"""
+    m = p.analysis.mentions
+    return p.same(m.person) & (p.anaphor(m.likely) & p.antecedent(m.likely) & ~SINGULAR_THEY > 0)
+
+
+@relation
+def may_agree(p: Pairs) -> Flags:
+    """they agree, if a name says nothing of gender and "they" can be singular"""
+    m = p.analysis.mentions
+    return p.same(m.person) & (p.anaphor(m.fits) & p.antecedent(m.fits) > 0)
+
+
+@relation
+def no_rival(p: Pairs) -> Flags:
+    """no other name or noun agrees in this sentence or the two before"""
+    rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
+    rivals &= p.antecedent(p.analysis.mentions.of_kind("definite", "bare", "indefinite", "name"))
+    alone: Flags = rivals.sum(1, keepdims=True) <= rivals
+    return alone
+
+
+@relation
+def same_number(p: Pairs) -> Flags:
+    """both are singular or both are plural"""
+    return p.same(p.analysis.mentions.plural)
+
+
+@relation
+def same_type(p: Pairs) -> Flags:
+    """they have the same entity type"""
+    return p.same(p.analysis.mentions.type)
+
+
+@relation
+def same_head(p: Pairs) -> Flags:
+    """they have the same head word, or are forms of one pronoun"""
+    return p.same(p.vocabulary.lemma)
+
+
+@relation
+def same_words(p: Pairs) -> Flags:
+    """they have the same words, apart from articles"""
+    return p.same(p.analysis.spans.text)
+
+
+@relation
+def same_name(p: Pairs) -> Flags:
+    """they are the same name, apart from titles and suffixes"""
+    return p.same(p.vocabulary.name)
+
+
+@relation
+def same_character(p: Pairs) -> Flags:
+    """they are forms of one person's name"""
+    return p.same(p.analysis.cast.member)
+
+
+@relation
+def shared_word(p: Pairs) -> Flags:
+    """they share a content word"""
+    return np.greater(p.shared[0], 0)
+
+
+@relation
+def shared_modifier(p: Pairs) -> Flags:
+    """they share a content word besides their heads"""
+    return np.greater(p.shared[0], p.shared[1])
+
+
+@relation
+def adds_nothing(p: Pairs) -> Flags:
+    """every content word of the anaphor is in the antecedent"""
+    return np.equal(p.shared[0], p.anaphor(p.analysis.spans.size))
+
+
+@relation
+def drops_nothing(p: Pairs) -> Flags:
+    """every content word of the antecedent is in the anaphor"""
+    return np.equal(p.shared[0], p.antecedent(p.analysis.spans.size))
+
+
+@relation
+def name_within(p: Pairs) -> Flags:
+    """one's head or name is part of the other's"""
+    size = p.analysis.spans.core_size
+    return np.equal(p.shared[1], np.minimum(p.anaphor(size), p.antecedent(size)))
+
+
+@relation
+def acronym(p: Pairs) -> Flags:
+    """one is the other's initials"""
+    short = p.analysis.spans.core_size == 1
+    return p.same(p.analysis.spans.initials) & (p.anaphor(short) != p.antecedent(short))
+
+
+@relation
+def broader_term(p: Pairs) -> Flags:
+    """the anaphor's head is a synonym, broader term or derived noun of the antecedent's"""
+    return np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.related], 0)
+
+
+@relation
+def narrower_term(p: Pairs) -> Flags:
+    """the antecedent's head is a synonym, broader term or derived noun of the anaphor's"""
+    return np.any([p.matches(row, p.vocabulary.lemma) for row in p.vocabulary.related], 0)
+
+
+@relation
+def described_so(p: Pairs) -> Flags:
+    """the anaphor's head is the antecedent's title, appositive or predicate"""
+    return np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.descriptions], 0)
+
+
+@relation
+def category(p: Pairs) -> Flags:
+    """the anaphor is a word for the antecedent's type, as "company" is"""
+    lemmas = p.analysis.mentions.lemmas[p.rows]
+    kinds = [lexicon.CATEGORIES.get(lemma) for lemma in lemmas]
+    wanted = np.array([ENTITY_TYPES.index(kind) if kind else -1 for kind in kinds])
+    return np.equal(wanted[:, None], p.antecedent(p.analysis.mentions.type))
+
+
+@relation
+def same_role(p: Pairs) -> Flags:
+    """they have the same grammatical role"""
+    return p.same(p.analysis.grammar.role)
+
+
+@relation
+def same_verb(p: Pairs) -> Flags:
+    """they depend on the same word, or on repetitions of it"""
+    return p.same(p.vocabulary.verb)
+
+
+@relation
+def same_opening(p: Pairs) -> Flags:
+    """they begin with the same word"""
+    return p.same(p.vocabulary.opening)
+
+
+@relation
+def clause_subject(p: Pairs) -> Flags:
+    """the antecedent is the subject of the anaphor's clause"""
+    return _is_head(p, p.analysis.grammar.clause_subject)
+
+
+@relation
+def outer_subject(p: Pairs) -> Flags:
+    """the antecedent is the subject of the clause above"""
+    return _is_head(p, p.analysis.grammar.outer_subject)
+
+
+@relation
+def coargument(p: Pairs) -> Flags:
+    """the antecedent is the subject of the verb whose object is the anaphor"""
+    return _is_head(p, p.analysis.grammar.coargument)
+
+
+@relation
+def apposition(p: Pairs) -> Flags:
+    """the anaphor is in apposition to the antecedent"""
+    return _is_head(p, p.analysis.grammar.apposed_to)
+
+
+@relation
+def predication(p: Pairs) -> Flags:
+    """the anaphor is predicated of the antecedent"""
+    return _is_head(p, p.analysis.grammar.predicated_of)
+
+
+@relation
+def relative_clause(p: Pairs) -> Flags:
+    """the anaphor's relative clause modifies the antecedent"""
+    return _is_head(p, p.analysis.grammar.relative_to)
+
+
+@relation
+def anticipated(p: Pairs) -> Flags:
+    """the antecedent is in a phrase that stands before the anaphor, the main subject"""
+    return p.matches(p.analysis.mentions.head, p.analysis.grammar.main_subject)
+
+
+@relation
+def same_voice(p: Pairs) -> Flags:
+    """the same speaker utters both"""
+    return p.same(p.analysis.speech.voice)
+
+
+@relation
+def same_party(p: Pairs) -> Flags:
+    """they stand for the same speaker or listener"""
+    return p.same(p.analysis.speech.party)

@@ -1,0 +1,253 @@
+"""Predicates of one mention. A rule asks them of `anaphor.` or of `antecedent.`.
+
+Each docstring completes "it ...", and is what users are shown.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.analyser import Analysis
+from cocktail.analysis.grammar import ROLES
+from cocktail.analysis.labels import ENTITY_TYPES
+from cocktail.analysis.mentions import KINDS
+from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
+from cocktail.arrays import Flags
+
+Trait: TypeAlias = Callable[[Analysis], Flags]
+TRAITS: dict[str, tuple[Trait, str]] = {}
+
+
+def trait(test: Trait) -> Trait:
+    TRAITS[test.__name__] = test, test.__doc__ or ""
+    return test
+
+
+def _family(names: dict[str, str], test: Callable[[Analysis, int], Flags]) -> None:
+    def member(number: int) -> Trait:
+        return lambda a: test(a, number)
+
+    TRAITS.update({name: (member(n), text) for n, (name, text) in enumerate(names.items())})
+
+
+_family({kind: f"is of the kind {kind}" for kind in KINDS}, lambda a, n: a.mentions.kind == n)
+_family({role: f"has the role of {role}" for role in ROLES}, lambda a, n: a.grammar.role == n)
+_family(
+    {f"{kind}_type": f"is of the type {kind}" for kind in ENTITY_TYPES},
+    lambda a, n: a.mentions.type == n,
+)
+_family(
+    {f"{which}_person": f"is in the {which} person" for which in ("first", "second", "third")},
+    lambda a, n: a.mentions.person == n + 1,
+)
+
+
+def _lemma_among(a: Analysis, listed: frozenset[str]) -> Flags:
+    return np.fromiter(map(listed.__contains__, a.mentions.lemmas), bool, len(a.mentions))
+
+
+def _has_child(a: Analysis, which: Flags) -> Flags:
+    child = a.words.child(which)[a.mentions.head]
+    return (a.mentions.first <= child) & (child <= a.mentions.last)
+
+
+@trait
+def pronoun(a: Analysis) -> Flags:
+    """is a pronoun"""
+    return a.mentions.of_kind(*KINDS[:5])
+
+
+@trait
+def noun(a: Analysis) -> Flags:
+    """is a common noun phrase"""
+    return a.mentions.of_kind("definite", "bare", "indefinite") & ~verb(a)
+
+
+@trait
+def verb(a: Analysis) -> Flags:
+    """is a verb or a clause"""
+    return a.words.tagged("VB VBD VBG VBN VBP VBZ")[a.mentions.head]
+
+
+@trait
+def he_or_she(a: Analysis) -> Flags:
+    """is a form of "he" or "she\""""
+    return pronoun(a) & (a.mentions.gender > 0)
+
+
+@trait
+def it(a: Analysis) -> Flags:
+    """is a form of "it\""""
+    return a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == IT)
+
+
+@trait
+def they(a: Analysis) -> Flags:
+    """is a form of "they\""""
+    return a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == THEY | SINGULAR_THEY)
+
+
+@trait
+def takes_they(a: Analysis) -> Flags:
+    """is a name that the text or a hint gives singular "they\""""
+    return ~pronoun(a) & (a.mentions.fits == THEY | SINGULAR_THEY)
+
+
+@trait
+def plural(a: Analysis) -> Flags:
+    """is plural"""
+    return a.mentions.plural
+
+
+@trait
+def coordination(a: Analysis) -> Flags:
+    """joins phrases with "and" or "or\""""
+    return a.mentions.coordination
+
+
+@trait
+def conjunct(a: Analysis) -> Flags:
+    """is one part of a coordination"""
+    conjoined = a.words.attached_as("conj")
+    either = conjoined | (a.words.child(conjoined) >= 0)
+    return either[a.mentions.head] & ~a.mentions.coordination
+
+
+@trait
+def gendered(a: Analysis) -> Flags:
+    """has a known or likely gender"""
+    gender = a.mentions.likely & (HE | SHE)
+    return (gender == HE) | (gender == SHE)
+
+
+@trait
+def titled(a: Analysis) -> Flags:
+    """is a name with a title"""
+    return np.array([bool(name and name.title) for name in a.mentions.names], bool)
+
+
+@trait
+def collective(a: Analysis) -> Flags:
+    """names a group, as "team" does"""
+    return _lemma_among(a, lexicon.COLLECTIVES)
+
+
+@trait
+def appositive(a: Analysis) -> Flags:
+    """is an appositive"""
+    return a.grammar.apposed_to >= 0
+
+
+@trait
+def predicate(a: Analysis) -> Flags:
+    """is a predicate nominal"""
+    return a.grammar.predicated_of >= 0
+
+
+@trait
+def in_main_clause(a: Analysis) -> Flags:
+    """belongs to the main clause"""
+    return a.grammar.in_main_clause
+
+
+@trait
+def fronted(a: Analysis) -> Flags:
+    """is in a phrase that comes before the main subject"""
+    return a.grammar.main_subject >= 0
+
+
+@trait
+def nested(a: Analysis) -> Flags:
+    """modifies a noun"""
+    return a.words.attached_as("nmod nmod:poss compound amod nmod:desc")[a.mentions.head]
+
+
+@trait
+def modified(a: Analysis) -> Flags:
+    """has content words besides its head"""
+    return a.spans.size > a.spans.core_size
+
+
+@trait
+def long(a: Analysis) -> Flags:
+    """is over eight words long"""
+    return a.mentions.last - a.mentions.first >= 8
+
+
+@trait
+def one_word(a: Analysis) -> Flags:
+    """is one word"""
+    return a.mentions.last == a.mentions.first
+
+
+@trait
+def possessed(a: Analysis) -> Flags:
+    """has a possessor"""
+    return _has_child(a, a.words.attached_as("nmod:poss"))
+
+
+@trait
+def pointing(a: Analysis) -> Flags:
+    """begins with "this", "that", "these" or "those\""""
+    return a.words.among(frozenset({"this", "that", "these", "those"}))[a.mentions.first]
+
+
+@trait
+def quantified(a: Analysis) -> Flags:
+    """begins with a quantifier such as "each\""""
+    return a.words.among(lexicon.QUANTIFIERS | lexicon.INDEFINITE_PEOPLE)[a.mentions.first]
+
+
+@trait
+def quoted(a: Analysis) -> Flags:
+    """is in a quotation"""
+    return a.spans.quotation >= 0
+
+
+@trait
+def speaks(a: Analysis) -> Flags:
+    """is the subject of a communication verb"""
+    said = a.words.among(lexicon.COMMUNICATION_VERBS)[a.words.reading.head[a.mentions.head]]
+    return said & (a.grammar.role == 0)
+
+
+@trait
+def guessed_party(a: Analysis) -> Flags:
+    """is in talk whose speaker is only guessed"""
+    return a.speech.guessed
+
+
+@trait
+def repeated(a: Analysis) -> Flags:
+    """has a head word that the text uses three times or more"""
+    return np.bincount(a.spans.head, minlength=1)[a.spans.head] >= 3
+
+
+@trait
+def opens_text(a: Analysis) -> Flags:
+    """is in the first two sentences"""
+    return a.spans.sentence < 2
+
+
+@trait
+def opens_sentence(a: Analysis) -> Flags:
+    """begins its sentence"""
+    return a.words.reading.starts_sentence[a.mentions.first]
+
+
+def _band(name: str, odds: str, low: float, description: str) -> None:
+    TRAITS[name] = (lambda a: getattr(a.words.reading, odds)[a.mentions.key] > low), description
+
+
+_band("maybe_known", "later_odds", 0.12, "could be a later mention, by its wording")
+_band("often_known", "later_odds", 0.3, "may well be a later mention, by its wording")
+_band("known", "later_odds", 0.6, "is probably a later mention, by its wording")
+_band("surely_known", "later_odds", 0.88, "is surely a later mention, by its wording")
+_band("introduces", "opening_odds", 0.4, "probably opens a chain, by its wording")
+_band("maybe_refers", "mention_odds", 0.15, "could be in a chain, by its wording")
+_band("refers", "mention_odds", 0.45, "may well be in a chain, by its wording")
+_band("surely_refers", "mention_odds", 0.8, "is very probably in a chain, by its wording")
+_band("likely_extent", "extent_odds", 0.65, "probably starts and ends where the parser says")
+_band("sure_extent", "extent_odds", 0.93, "surely starts and ends where the parser says")

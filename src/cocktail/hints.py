@@ -1,0 +1,97 @@
+"""What a user knows about the entities of a text."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from cocktail.errors import CocktailError
+from cocktail.files import complaint, read_text
+
+
+def fold(name: str) -> str:
+    """Names are compared without regard to letter case, spacing or full stops."""
+    return "".join(name.casefold().replace("’", "'").replace(".", "").split())
+
+
+def _name(value: Any) -> Any:
+    if isinstance(value, str) and not fold(value):
+        raise ValueError("a name cannot be blank")
+    return value.strip() if isinstance(value, str) else value
+
+
+def _label(value: Any) -> Any:
+    """Reads "She/Her" as "she", and "Organisation" as "organization"."""
+    if not isinstance(value, str):
+        return value
+    return value.partition("/")[0].strip().lower().replace("organis", "organiz")
+
+
+_Name = Annotated[str, BeforeValidator(_name)]
+_Pronouns = Literal["he", "she", "they", "it"]
+_Type = Literal[
+    "person", "organization", "place", "object", "animal", "plant", "substance", "event", "time",
+    "abstract",
+]  # fmt: skip
+
+
+class Entity(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: _Name
+    aliases: tuple[_Name, ...] = ()
+    pronouns: Annotated[_Pronouns | None, BeforeValidator(_label)] = None
+    type: Annotated[_Type | None, BeforeValidator(_label)] = None
+
+
+class Hints(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    version: Literal[1] = 1
+    entities: tuple[Entity, ...] = ()
+    apart: tuple[Annotated[tuple[_Name, ...], Field(min_length=2)], ...] = ()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        owners = self.owners()
+        for names in self.apart:
+            seen: dict[int, str] = {}
+            for name in names:
+                if (owner := owners[fold(name)]) in seen:
+                    raise ValueError(f"{seen[owner]!r} and {name!r} are one entity, yet kept apart")
+                seen[owner] = name
+        return self
+
+    def owners(self) -> dict[str, int]:
+        """The entity of each folded name. Names that are only kept apart come after `entities`."""
+        owners: dict[str, int] = {}
+        for number, entity in enumerate(self.entities):
+            for name in (entity.name, *entity.aliases):
+                if owners.setdefault(fold(name), number) != number:
+                    raise ValueError(f"{name!r} is given to two entities")
+        for name in (name for names in self.apart for name in names):
+            owners.setdefault(fold(name), len(self.entities) + len(owners))
+        return owners
+
+
+HintSource: TypeAlias = Hints | Mapping[str, Any] | str | PathLike[str] | None
+
+
+def load_hints(source: HintSource) -> Hints:
+    """From a mapping, or from a file in JSON or, with the extension .toml, in TOML."""
+    if source is None or isinstance(source, Hints):
+        return source or Hints()
+    name, content = "hints", source
+    try:
+        if not isinstance(source, Mapping):
+            name, path = str(source), Path(source)
+            content = (tomllib.loads if path.suffix.lower() == ".toml" else json.loads)(read_text(path))
+        return Hints.model_validate(content)
+    except ValidationError as error:
+        raise CocktailError(f"{name}: {complaint(error)}") from None
+    except (json.JSONDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise CocktailError(f"{name}: not valid hints in JSON (or TOML, as .toml): {error}") from None

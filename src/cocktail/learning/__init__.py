@@ -1,0 +1,1 @@
+"""From annotated and raw corpora to a model."""

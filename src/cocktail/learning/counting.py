@@ -1,0 +1,176 @@
+"""Counting the evidence: (p, n) for each vector, its back-off, and the order of each set."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from cocktail.analysis.mentions import KINDS
+from cocktail.arrays import Floats
+from cocktail.heuristics.model import Evidence, Model, setting_of
+from cocktail.heuristics.rule import Heuristic
+from cocktail.learning.cases import Case
+from cocktail.resolution.evidence import bits
+from cocktail.resolution.proposals import Proposer
+
+COMMON = 10  # examples; a rarer vector is left to the back-off
+# How firmly weights are held where they start: those shared by all kinds, and each kind's own.
+_FROM_NOTHING, _FROM_A_MODEL = (0.5, 3.0), (3.0, 12.0)
+
+
+class Example(NamedTuple):
+    kind: int
+    anaphor: int  # counted through the corpus
+    vector: int
+    right: bool
+    taken: bool
+
+
+def examples(cases: Sequence[Case], proposer: Proposer) -> list[Example]:
+    """Every proposal of a pass. It is positive if AUTOTAG-COREF implies its link."""
+    found, offset = [], 0
+    for case in cases:
+        truth, kinds = case.truth.tolist(), case.analysis.mentions.kind.tolist()
+        for i, proposals in enumerate(proposer.run(case.analysis, case.blocks).proposals):
+            found += [
+                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.antecedent], p.taken)
+                for p in proposals
+            ]
+        offset += len(truth)
+    return found
+
+
+def count(
+    model: Model,
+    cases: Sequence[Case],
+    rules_only: bool,
+    start: Model | None = None,
+    passes: int = 3,
+) -> Model:
+    """The model with fresh evidence for the setting of `cases`. Weights stay near `start`'s.
+
+    What is proposed depends on the chains so far, so each pass counts under the one before.
+    """
+    given = cases[0].analysis.given
+    setting = setting_of(given, rules_only)
+    prior = (start or model).evidence.get(setting, {})
+    silent = _all_pairs(cases)
+    for _ in range(passes):
+        proposer = Proposer(model, given, rules_only)
+        found = examples(cases, proposer)
+        weights = _fit(found, proposer.heuristics, prior)
+        evidence = {
+            kind: _evidence(
+                [example for example in found if example.kind == number],
+                [(n, h) for n, h in enumerate(proposer.heuristics) if kind in h.anaphor],
+                weights[number],
+                silent[number],
+                proposer.threshold,
+                prior.get(kind),
+            )
+            for number, kind in enumerate(KINDS)
+        }
+        model = model.model_copy(update={"evidence": {**model.evidence, setting: evidence}})
+    return model
+
+
+def _all_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
+    """For each kind of anaphor, how many of its pairs with earlier mentions corefer and do not."""
+    totals = np.zeros((len(KINDS), 2), int)
+    for case in cases:
+        seen: Counter[int] = Counter()
+        for i, (chain, kind) in enumerate(zip(case.truth, case.analysis.mentions.kind, strict=True)):
+            totals[kind] += seen[chain], i - seen[chain]
+            seen[chain] += 1
+    return [(p, n) for p, n in totals.tolist()]
+
+
+def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evidence]) -> Floats:
+    """Logistic regression on the counts: a row of weights for each kind, with the bias last."""
+    width = len(heuristics) + 1
+    counts = Counter((example.kind, example.vector, example.right) for example in found)
+    columns = [[kind * width + n for n in (*bits(vector), width - 1)] for kind, vector, _ in counts]
+    places = np.array([column for row in columns for column in row], int)
+    edges = np.cumsum([0, *map(len, columns)])
+    design = sparse.csr_array((np.ones(len(places)), places, edges), (len(counts), len(KINDS) * width))
+    right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
+    rows = (prior.get(kind, Evidence()) for kind in KINDS)
+    start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
+    shared, own = _FROM_A_MODEL if prior else _FROM_NOTHING
+    firmness = np.array([shared, *[own] * len(KINDS)])[:, None]
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        change = flat.reshape(-1, width)
+        odds = design @ (start + change[0] + change[1:]).ravel()
+        slope = (design.T @ (times * (expit(odds) - right))).reshape(-1, width)
+        value = times @ (np.logaddexp(0, odds) - right * odds) + (firmness * change**2).sum() / 2
+        return value, (np.vstack([slope.sum(0), slope]) + firmness * change).ravel()
+
+    guess = np.zeros((len(KINDS) + 1) * width)
+    fitted = minimize(loss, guess, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
+    change = fitted.x.reshape(-1, width)
+    weights: Floats = start + change[0] + change[1:]
+    return weights
+
+
+def _evidence(
+    found: list[Example],
+    heuristics: list[tuple[int, Heuristic]],
+    weights: Floats,
+    pairs: tuple[int, int],
+    threshold: float,
+    prior: Evidence | None,
+) -> Evidence:
+    counts: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+    for example in found:
+        counts[example.vector][not example.right] += 1
+    name = {number: heuristic.name for number, heuristic in heuristics}
+    vectors = {
+        " ".join(name[number] for number in bits(vector)): (p, n)
+        for vector, (p, n) in sorted(counts.items(), key=lambda item: -sum(item[1]))
+        if p + n >= COMMON
+    }
+    proposed = sum(example.right for example in found)
+    vectors[""] = pairs[0] - proposed, pairs[1] - (len(found) - proposed)
+    # A rule that a user wrote keeps its trust until the corpus has something to say about it.
+    fired = {number for vector in counts for number in bits(vector)}
+    known = prior.weights if prior else {}
+    weighed = [(n, h) for n, h in heuristics if n in fired or h.origin != "user" or h.name in known]
+    proposing = {number: h.name for number, h in weighed if h.proposes}
+    return Evidence(
+        order=_order(found, proposing, threshold, prior.order if prior else ()),
+        bias=round(float(weights[-1]), 2),
+        weights={h.name: round(float(weights[n]), 2) for n, h in weighed if h.effect != "forbid"},
+        vectors=vectors,
+    )
+
+
+def _order(
+    found: list[Example], names: dict[int, str], threshold: float, before: Sequence[str]
+) -> tuple[str, ...]:
+    """A decision list: next comes the heuristic that is most precise on the anaphors still left."""
+    verdicts: dict[int, dict[int, bool]] = {number: {} for number in names}
+    for example in found:
+        for number in bits(example.vector):
+            if number in names:
+                verdicts[number][example.anaphor] = example.right
+    order: list[str] = []
+    left = {example.anaphor for example in found}
+
+    def precision(number: int) -> float:
+        open_ones = [right for anaphor, right in verdicts[number].items() if anaphor in left]
+        trusted = 0.8 if names[number] in before else threshold
+        return (sum(open_ones) + 4 * trusted) / (len(open_ones) + 4)
+
+    while verdicts:
+        best = max(verdicts, key=precision)
+        if precision(best) <= threshold or math.isclose(precision(best), threshold):
+            break
+        order.append(names[best])
+        left -= verdicts.pop(best).keys()
+    return tuple(order)

@@ -1,0 +1,1 @@
+"""From what the heuristics propose to chains."""
