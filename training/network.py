@@ -95,7 +95,9 @@ class Encoder(nn.Module):
                     state[f"{ours}.{name}.{part}"] = base[f"{theirs}.{source}.{part}"]
         self.load_state_dict(state)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, places: Tensor, sizes: list[int] | None) -> Tensor:
+    def forward(
+        self, pieces: Tensor, shapes: Tensor, places: Tensor, sizes: list[int] | None
+    ) -> Tensor:
         states = self.pieces(pieces) + self.positions(places) + self.shapes(shapes)
         states = drop(self.norm(states[None]), 0.1, self.training)
         for layer in self.layers:

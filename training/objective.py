@@ -131,7 +131,13 @@ class Passage:
         sizes, seen = Counter(gold.chain for gold in by_key.values()), set()
         status, types = [0] * len(self.words), [NO_LABEL] * len(self.words)
         for key, gold in by_key.items():
-            name = "singleton" if sizes[gold.chain] == 1 else "later" if gold.chain in seen else "first"
+            name = (
+                "singleton"
+                if sizes[gold.chain] == 1
+                else "later"
+                if gold.chain in seen
+                else "first"
+            )
             status[key] = STATUSES.index(name)
             seen.add(gold.chain)
             if gold.type:
@@ -143,7 +149,9 @@ class Passage:
         chains = {key: gold.chain for key, gold in by_key.items()}
         given = random.random() < (0.4 if scheme == 0 else 0.2)
         if given:
-            self._antecedents(2 * scheme + 1, [(k, g.first, g.last) for k, g in by_key.items()], chains)
+            self._antecedents(
+                2 * scheme + 1, [(k, g.first, g.last) for k, g in by_key.items()], chains
+            )
         if not given or scheme == 0:
             self._antecedents(2 * scheme, [extents[k] for k in self._keys(scheme, chains)], chains)
 

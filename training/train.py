@@ -86,7 +86,10 @@ def train(
             recent[name].append(loss.item())
         if step % 50 == 0 or step == steps:
             means = " ".join(f"{k} {sum(v) / len(v):.3f}" for k, v in sorted(recent.items()))
-            print(f"{step}/{steps} {words / (time.monotonic() - began):.0f} words/s {means}", flush=True)
+            print(
+                f"{step}/{steps} {words / (time.monotonic() - began):.0f} words/s {means}",
+                flush=True,
+            )
             recent.clear()
             words, began = 0, time.monotonic()
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}

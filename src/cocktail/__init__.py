@@ -1,0 +1,38 @@
+"""English coreference resolution that runs offline on a CPU and explains every link."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cocktail.errors import CocktailError, CocktailWarning
+
+if TYPE_CHECKING:
+    from cocktail.chains import Chain, Link, Mention
+    from cocktail.resolver import Resolver, resolve
+    from cocktail.result import Result
+    from cocktail.rewriting.edits import Edit, Rewritten
+
+__version__ = "0.1.0"
+__all__ = [
+    "Chain",
+    "CocktailError",
+    "CocktailWarning",
+    "Edit",
+    "Link",
+    "Mention",
+    "Resolver",
+    "Result",
+    "Rewritten",
+    "resolve",
+]
+
+# Imported on first use, so that `--help`, scoring and conversion never load the network.
+_HOMES = {"Chain": "chains", "Link": "chains", "Mention": "chains", "Result": "result"}
+_HOMES |= {"Resolver": "resolver", "resolve": "resolver"}
+_HOMES |= {"Edit": "rewriting.edits", "Rewritten": "rewriting.edits"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cocktail' has no attribute {name!r}")
+        return getattr(import_module(f"cocktail.{_HOMES[name]}"), name)

@@ -73,5 +73,10 @@ class Document:
     def markables(self) -> list[Markable]:
         return [mention for chain in self.chains for mention in chain]
 
+    @property
+    def mention_spans(self) -> list[Span]:
+        """In reading order, so that they say nothing of the chains."""
+        return sorted({mention.span for mention in self.markables if mention.start < mention.end})
+
     def without_chains(self) -> "Document":
         return replace(self, chains=(), fields={}, original=None)

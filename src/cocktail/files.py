@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,14 +50,28 @@ def encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str | Iterable[str]) -> None:
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     with naming(path):
         try:
-            unfinished.write_bytes(encode(text))
+            with unfinished.open("wb") as file:
+                file.writelines(map(encode, [text] if isinstance(text, str) else text))
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Compares the files themselves, so that links and other spellings are caught."""
+    existing = {_identity(path): path for path in outputs if path.is_file()}
+    for path in inputs if existing else ():
+        if path.is_file() and _identity(path) in existing:
+            raise CocktailError(f"{existing[_identity(path)]}: is an input, and is not overwritten")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
 
 
 def complaint(error: ValidationError) -> str:

@@ -89,9 +89,13 @@ def load_hints(source: HintSource) -> Hints:
     try:
         if not isinstance(source, Mapping):
             name, path = str(source), Path(source)
-            content = (tomllib.loads if path.suffix.lower() == ".toml" else json.loads)(read_text(path))
+            content = (tomllib.loads if path.suffix.lower() == ".toml" else json.loads)(
+                read_text(path)
+            )
         return Hints.model_validate(content)
     except ValidationError as error:
         raise CocktailError(f"{name}: {complaint(error)}") from None
     except (json.JSONDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CocktailError(f"{name}: not valid hints in JSON (or TOML, as .toml): {error}") from None
+        raise CocktailError(
+            f"{name}: not valid hints in JSON (or TOML, as .toml): {error}"
+        ) from None

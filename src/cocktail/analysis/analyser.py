@@ -72,4 +72,6 @@ def analyse(
         quotation=speech.quotation,
     )
     grammar = find_grammar(words, mentions.head)
-    return Analysis(scheme, given is not None, words, mentions, grammar, speech, cast, entity, allowed, spans)
+    return Analysis(
+        scheme, given is not None, words, mentions, grammar, speech, cast, entity, allowed, spans
+    )

@@ -119,7 +119,9 @@ class _Grouper:
         if len(name.words) > 1:
             new.given, new.surname = word, name.words[-1]
         elif self.as_given[word] != self.as_surname[word]:
-            setattr(new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word)
+            setattr(
+                new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word
+            )
         elif name.title and name.title not in lexicon.GIVEN_NAME_TITLES:
             new.surname = word
         elif any(self.characters[number].surname == word for number in self.by_word[word]):
@@ -129,7 +131,9 @@ class _Grouper:
         return new
 
     def _fitting(self, new: Character) -> list[int]:
-        words = [new.surname] if new.surname else [new.given, *lexicon.full_forms().get(new.given, ())]
+        words = (
+            [new.surname] if new.surname else [new.given, *lexicon.full_forms().get(new.given, ())]
+        )
         numbers = {n for word in words for n in self.by_word[word][:_MOST_NAMESAKES]}
         return [n for n in sorted(numbers) if self._fits(new, self.characters[n])]
 
@@ -138,7 +142,9 @@ class _Grouper:
             return False
         # "Mrs. John Dashwood" is not John.
         if new.given and not new.gender and known.gender:
-            return _LISTED.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
+            return (
+                _LISTED.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
+            )
         # A title and a surname that are used far more than a full name are somebody else's:
         # "Miss Bennet" is not "Miss Lydia Bennet", nor "Mrs. Bennet" "Jane Bennet".
         if new.gender == SHE and not new.given and known.given and new.count >= MAJOR:

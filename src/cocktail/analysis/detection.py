@@ -51,7 +51,9 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
         pronoun |= (relative := _relative(words))
         chosen |= relative
     keys = np.flatnonzero(chosen & ~_pleonastic(words))
-    first, last = (np.where(pronoun[keys], keys, edge[keys]) for edge in (reading.first, reading.last))
+    first, last = (
+        np.where(pronoun[keys], keys, edge[keys]) for edge in (reading.first, reading.last)
+    )
     found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))
     for low, high in map(words.extent, names):
         inside = [key for key in range(low, high + 1) if key in found]

@@ -31,7 +31,9 @@ def find_hinted(words: Words, hints: Hints) -> dict[Span, int]:
             last += 1
             so_far += folded[last] if last < len(folded) else "\0"
         # "Will" the name is no reason to take "will" the verb.
-        if match >= 0 and (match > first or words.tags[first][0] in "NP" or words.forms[first][0].isupper()):
+        if match >= 0 and (
+            match > first or words.tags[first][0] in "NP" or words.forms[first][0].isupper()
+        ):
             span = int(words.start[first]), int(words.end[match])
             found[span] = owners["".join(folded[first : match + 1])]
             free_from = match + 1
@@ -65,8 +67,10 @@ def _part_of_another_name(mentions: Mentions, index: int, first: int, last: int)
     name = mentions.names[index]
     if not name or (first <= name.first and name.last <= last):
         return False
-    return name.title in lexicon.FEMININE_TITLES and len(name.words) == 1 or (
-        last - first + 1 < len(name.words) and last == name.last
+    return (
+        name.title in lexicon.FEMININE_TITLES
+        and len(name.words) == 1
+        or (last - first + 1 < len(name.words) and last == name.last)
     )
 
 
@@ -86,7 +90,9 @@ def overrule(mentions: Mentions, cast: Cast, entity: Ints, hints: Hints) -> tupl
         cast.characters.append(Character(count=int(own.sum()), hinted=True))
         if hint.type:
             types[own] = kind = ENTITY_TYPES.index(hint.type)
-            fits[own] = likely[own] = np.where(mentions.plural[own], THEY, 0) | _FITS_TYPE.get(kind, IT)
+            fits[own] = likely[own] = np.where(mentions.plural[own], THEY, 0) | _FITS_TYPE.get(
+                kind, IT
+            )
         if hint.pronouns:
             fits[own] = likely[own] = FITTING[hint.pronouns]
             gender[own] = fits[own] if hint.pronouns in ("he", "she") else 0

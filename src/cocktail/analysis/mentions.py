@@ -110,7 +110,18 @@ class _Describer:
             return word, (), None, KINDS.index("relative"), 3, False, entity, fits, fits, 0
         if word in DEMONSTRATIVES and extent.first == extent.last:
             fits = THEY if word[-1] == "e" else IT
-            return word, (), None, KINDS.index("demonstrative"), 3, fits == THEY, entity, fits, fits, 0
+            return (
+                word,
+                (),
+                None,
+                KINDS.index("demonstrative"),
+                3,
+                fits == THEY,
+                entity,
+                fits,
+                fits,
+                0,
+            )
         return self._nominal(extent, head)
 
     def _article(self, head: int) -> str:
@@ -118,7 +129,9 @@ class _Describer:
         if determiner < 0:
             return "indefinite" if self.words.lower[head] in lexicon.INDEFINITE_PEOPLE else "bare"
         possessed = self.words.relations[determiner] == "nmod:poss"
-        return "definite" if possessed or self.words.lower[determiner] in _DEFINITE else "indefinite"
+        return (
+            "definite" if possessed or self.words.lower[determiner] in _DEFINITE else "indefinite"
+        )
 
     def _nominal(self, extent: Extent, head: int) -> _Facts:
         word, tag = self.words.lower[head], self.words.tags[head]

@@ -8,7 +8,13 @@ from cocktail.analysis.words import Words
 
 _LONGEST = 8  # words on either side of the head
 _JOINERS = frozenset("- & de del della da di du van von der den la le al el bin ibn".split())
-_SAME_TITLE = {"mister": "mr", "doctor": "dr", "professor": "prof", "saint": "st", "madam": "madame"}
+_SAME_TITLE = {
+    "mister": "mr",
+    "doctor": "dr",
+    "professor": "prof",
+    "saint": "st",
+    "madam": "madame",
+}
 
 
 class Name(NamedTuple):

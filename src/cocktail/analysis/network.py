@@ -47,7 +47,9 @@ class Network:
         )
         self._pieces = Pieces(FOLDER / "pieces.txt")
 
-    def read(self, words: Sequence[str], known_starts: Flags, all_known: bool, scheme: str) -> Reading:
+    def read(
+        self, words: Sequence[str], known_starts: Flags, all_known: bool, scheme: str
+    ) -> Reading:
         """Each window runs alone, because int8 scales depend on what shares a batch."""
         cuts = known_starts if all_known else known_starts | sure_sentence_starts(words)
         choices = np.zeros((7, len(words)), np.int32)

@@ -137,7 +137,9 @@ def candidates(index_words: Iterable[Iterable[Hashable]]) -> Ints:
         if far:
             distant[mention] = sorted(list(dict.fromkeys(far))[: WIDTH - NEAR], reverse=True)
     rows = np.full((count, WIDTH), -1, np.int32)
-    rows[:, :NEAR] = np.arange(count, dtype=np.int32)[:, None] - np.arange(1, NEAR + 1, dtype=np.int32)
+    rows[:, :NEAR] = np.arange(count, dtype=np.int32)[:, None] - np.arange(
+        1, NEAR + 1, dtype=np.int32
+    )
     for mention, far in distant.items():
         rows[mention, NEAR : NEAR + len(far)] = far
     return rows.clip(-1, out=rows)

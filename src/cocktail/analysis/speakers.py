@@ -37,7 +37,9 @@ class _Turn:
     guessed: bool = False
 
 
-def find_speech(words: Words, mentions: Mentions, given: Sequence[tuple[int, str | None]]) -> Speech:
+def find_speech(
+    words: Words, mentions: Mentions, given: Sequence[tuple[int, str | None]]
+) -> Speech:
     labelled = given or [(start, words.text[start:end].casefold()) for start, end in words.labels]
     parties = number(name for _, name in labelled)
     turn = np.searchsorted([start for start, _ in labelled], words.start, "right") - 1
@@ -54,10 +56,16 @@ def find_speech(words: Words, mentions: Mentions, given: Sequence[tuple[int, str
             answers = each.speaker < 0 and index > 1
             each.voice = talk[index - 2].voice if answers else next(fresh)
             each.guessed |= answers
-        for each, listener in zip(talk, _hearers([t.voice for t in talk], next(fresh)), strict=True):
+        for each, listener in zip(
+            talk, _hearers([t.voice for t in talk], next(fresh)), strict=True
+        ):
             listener = next(fresh) if each.addressee >= 0 else listener
             for stretch in each.stretches:
-                voice[stretch], hearer[stretch], guessed[stretch] = each.voice, listener, each.guessed
+                voice[stretch], hearer[stretch], guessed[stretch] = (
+                    each.voice,
+                    listener,
+                    each.guessed,
+                )
             for word, party in ((each.speaker, each.voice), (each.addressee, listener)):
                 if word >= 0:
                     named[word], guessed[word] = party, each.guessed
@@ -113,7 +121,11 @@ def _conversations(words: Words, quotation: Ints) -> list[list[_Turn]]:
         previous = talks[-1][-1] if talks else _Turn(-9)
         same_paragraph = previous.paragraph == new.paragraph
         unstated = new.speaker in (-1, previous.speaker) or new.guessed
-        if same_paragraph and (unstated or previous.speaker < 0) and start >= previous.stretches[-1].stop:
+        if (
+            same_paragraph
+            and (unstated or previous.speaker < 0)
+            and start >= previous.stretches[-1].stop
+        ):
             previous.stretches += new.stretches
             if previous.speaker < 0 and not new.guessed:
                 previous.speaker, previous.addressee = new.speaker, new.addressee
@@ -129,13 +141,17 @@ class _Attributor:
         self.words, self.quotation = words, quotation
         self.nominal = words.tagged("NN NNS NNP NNPS PRP")
         self.object = words.child(words.attached_as("obj iobj") & self.nominal)
-        spoken_to = words.child(words.among(frozenset({"to", "at"})) & words.attached_as("case")) >= 0
+        spoken_to = (
+            words.child(words.among(frozenset({"to", "at"})) & words.attached_as("case")) >= 0
+        )
         self.oblique = words.child(spoken_to & self.nominal & (words.reading.person_odds > 0.5))
 
     def is_speech(self, start: int, end: int) -> bool:
         """Not a title or a phrase in scare quotes."""
         tags = self.words.tags[start:end]
-        return end - start > 2 and (tags[-2] in ".,:" or any(tag[:3] in ("PRP", "VBP", "VBZ", "VBD") for tag in tags))
+        return end - start > 2 and (
+            tags[-2] in ".,:" or any(tag[:3] in ("PRP", "VBP", "VBZ", "VBD") for tag in tags)
+        )
 
     def turn(self, start: int, end: int) -> _Turn:
         words = self.words
@@ -160,14 +176,24 @@ class _Attributor:
         runs_on = words.lower[end - 2] != "."
         for places, open_to_it in (
             (range(end, min(end + _REACH, len(words))), runs_on),
-            (range(start - 1, max(start - _REACH, -1), -1), not words.reading.starts_sentence[start] or words.lower[start - 1] in ":,"),
+            (
+                range(start - 1, max(start - _REACH, -1), -1),
+                not words.reading.starts_sentence[start] or words.lower[start - 1] in ":,",
+            ),
         ):
             for word in places if open_to_it else ():
-                same_run = sentence[word] == sentence[places[0]] and words.paragraph[word] == words.paragraph[start]
+                same_run = (
+                    sentence[word] == sentence[places[0]]
+                    and words.paragraph[word] == words.paragraph[start]
+                )
                 if not same_run or self.quotation[word] != self.quotation[places[0]]:
                     break
-                tag_follows = word >= end and words.lower[end - 2] == "," and words.tags[word] == "VBD"
-                says = words.lower[word] in lexicon.COMMUNICATION_VERBS and words.tags[word][0] == "V"
+                tag_follows = (
+                    word >= end and words.lower[end - 2] == "," and words.tags[word] == "VBD"
+                )
+                says = (
+                    words.lower[word] in lexicon.COMMUNICATION_VERBS and words.tags[word][0] == "V"
+                )
                 if says or (tag_follows and words.subject[word] >= end):
                     return word
         return -1

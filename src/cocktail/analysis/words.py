@@ -77,7 +77,9 @@ class Words:
         subject = self.child(self.attached_as(SUBJECTS))
         relative = (subject >= 0) & self.tagged("WP WDT")[subject] & self.attached_as("acl:relcl")
         subject = np.where(relative, head, subject)
-        controller = np.where(self.attached_as("xcomp"), self.child(self.attached_as("obj iobj"))[head], -1)
+        controller = np.where(
+            self.attached_as("xcomp"), self.child(self.attached_as("obj iobj"))[head], -1
+        )
         inherits = self.attached_as("conj xcomp advcl") & ~self.tagged("NN NNS NNP NNPS PRP")
         for _ in range(3):
             understood = np.where(controller >= 0, controller, subject[head])

@@ -68,7 +68,9 @@ def nestable(document: Document, form: str, chains: list[list[Markable]]) -> lis
     crossers = [crossing(m for m in chain if not m.parts) for chain in chains]
     lost = [mention for chain in crossers for mention in chain]
     report_loss(document, form, "mentions that cross within one chain: left out", lost)
-    return [[m for m in chain if m not in gone] for chain, gone in zip(chains, crossers, strict=True)]
+    return [
+        [m for m in chain if m not in gone] for chain, gone in zip(chains, crossers, strict=True)
+    ]
 
 
 def bracket_cells(mentions: Iterable[tuple[str, str, int, int]]) -> dict[int, list[str]]:

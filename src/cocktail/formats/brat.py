@@ -22,7 +22,9 @@ def read(annotations: str, name: str) -> Iterator[Document]:
     marked = [(place, _parse(line, place)) for place, line in lines if line.startswith("T")]
     # Offsets may count a line end as one character where the text was since saved with two.
     folded = text.replace("\r\n", "\n")
-    if not all(_fits(match, text) for _, match in marked) and all(_fits(m, folded) for _, m in marked):
+    if not all(_fits(match, text) for _, match in marked) and all(
+        _fits(m, folded) for _, m in marked
+    ):
         text = folded
     ids = {match[1]: index for index, (_, match) in enumerate(marked)}
     for index, (place, match) in enumerate(marked):

@@ -44,7 +44,9 @@ def read(text: str, name: str) -> Iterator[Document]:
             columns = line.strip(" \r").split("\t") if "\t" in bare else bare.split()
             table.rows.append((number, [column.strip(" ") for column in columns]))
         elif bare:
-            raise CocktailError(f"{name}:{number}: a row outside '#begin document' ... '#end document'")
+            raise CocktailError(
+                f"{name}:{number}: a row outside '#begin document' ... '#end document'"
+            )
     if table:
         raise CocktailError(f"{name}:{table.line}: this document has no '#end document'")
 
@@ -106,7 +108,9 @@ def write(document: Document, _ordinal: int) -> str:
     first_column = re.sub(r"\s|^#", "_", title)
     # The reference scorer pairs documents by their whole header line.
     partless = isinstance(document.original, Table) and document.original.part is None
-    lines = [f"#begin document ({title}); " + ("" if partless and document.named else f"part {part}")]
+    lines = [
+        f"#begin document ({title}); " + ("" if partless and document.named else f"part {part}")
+    ]
     for sentence in view.sentences():
         for place, token in enumerate(sentence):
             if kept and len(kept[token]) > 3:

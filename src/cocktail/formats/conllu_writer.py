@@ -48,8 +48,12 @@ def _labelled(view: TokenView, bank: Treebank, ordinal: int) -> Iterator[tuple[s
         for mention in chain:
             extents = [view.extent(span) for span in mention.parts or [mention.span]]
             tokens = [token for first, last in extents for token in range(first, last + 1)]
-            head = view.extent(mention.head)[0] if mention.head else syntactic_head(tokens, bank.heads)
-            fields = f"-{kind}-{tokens.index(head) + 1}" if head in tokens else f"-{kind}".rstrip("-")
+            head = (
+                view.extent(mention.head)[0] if mention.head else syntactic_head(tokens, bank.heads)
+            )
+            fields = (
+                f"-{kind}-{tokens.index(head) + 1}" if head in tokens else f"-{kind}".rstrip("-")
+            )
             for part, (first, last) in enumerate(extents, 1):
                 name = f"{chain_id}[{part}/{len(extents)}]" if mention.parts else chain_id
                 yield name, name + fields, first, last
@@ -71,6 +75,8 @@ def _blank(view: TokenView) -> Treebank:
             glued = text[edge : edge + 1].strip()
             word = " ".join(view.words[token].split())
             bank.word_lines.append(len(bank.lines))
-            bank.lines.append("\t".join([str(place), word, *"_" * 7, "SpaceAfter=No" if glued else "_"]))
+            bank.lines.append(
+                "\t".join([str(place), word, *"_" * 7, "SpaceAfter=No" if glued else "_"])
+            )
         bank.lines.append("")
     return bank

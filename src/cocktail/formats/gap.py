@@ -19,7 +19,9 @@ def read(text: str, name: str) -> Iterator[Document]:
     lines = enumerate(text.split("\n"), 1)
     rows = [(n, line.rstrip("\r").split("\t")) for n, line in lines if line.strip()]
     headers = ([cell.strip().lower() for cell in row] for _, row in rows)
-    start, header = next(((n, h) for n, h in enumerate(headers) if set(_COLUMNS) <= set(h)), (0, []))
+    start, header = next(
+        ((n, h) for n, h in enumerate(headers) if set(_COLUMNS) <= set(h)), (0, [])
+    )
     if not header:
         raise CocktailError(f"{name}:1: not GAP: no header with the columns {', '.join(_COLUMNS)}")
     for number, row in rows[start + 1 :]:

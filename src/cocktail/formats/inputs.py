@@ -1,5 +1,6 @@
 """From the files and folders that a user names to documents."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -69,7 +70,9 @@ def find_inputs(paths: Sequence[Path], given: str | None = None) -> list[Input]:
                 path.stat()
                 form = chosen or format_of(path) or (None if path.suffix else "text")
                 if not form:
-                    raise CocktailError(f"{path}: unknown kind of file; name its format with --from")
+                    raise CocktailError(
+                        f"{path}: unknown kind of file; name its format with --from"
+                    )
                 inputs.append(Input(path, form))
     return inputs
 
@@ -101,7 +104,10 @@ def read_each(inputs: Iterable[Input]) -> Iterator[Document | CocktailError]:
         piped = item.path == STANDARD_INPUT
         name = "stdin" if piped else str(item.path)
         try:
-            with naming(name), nullcontext(sys.stdin.buffer) if piped else item.path.open("rb") as file:
+            with (
+                naming(name),
+                nullcontext(sys.stdin.buffer) if piped else item.path.open("rb") as file,
+            ):
                 if item.format in _BY_LINE:
                     yield from _read_lines(file, name, item.format)
                 else:
@@ -133,6 +139,20 @@ def _read_lines(file: BinaryIO, name: str, form: str) -> Iterator[Document | Coc
                 yield _BY_LINE[form](line, f"{name}:{number}", f"{PurePath(name).stem}:{count}")
         except CocktailError as error:
             yield error
+
+
+def count_documents(inputs: Sequence[Input]) -> int | None:
+    """For a progress bar: how many there are, if that is cheap to tell."""
+    total = 0
+    for item in inputs:
+        if item.format in ("text", "brat"):
+            total += 1
+        elif item.format in _BY_LINE and item.path.is_file() and os.access(item.path, os.R_OK):
+            with item.path.open("rb") as file:
+                total += sum(1 for line in file if line.strip())
+        else:
+            return None
+    return total
 
 
 def read_documents(paths: Sequence[Path], given: str | None = None) -> list[Document]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, StrictInt
 from cocktail.document import Chains, Document, Markable, in_order
 from cocktail.errors import CocktailError
 from cocktail.formats.records import dump, parse
-from cocktail.formats.tokenised import TextBuilder, TokenView, fitted
+from cocktail.formats.tokenised import TokenView, fitted, from_sentences
 
 _Clusters = list[list[tuple[StrictInt, StrictInt]]]
 
@@ -29,16 +29,7 @@ class Original:
 
 def read_line(line: str, place: str, default_id: str) -> Document:
     record, checked = parse(line, place, _Record)
-    sentences = checked.sentences
-    speakers = checked.speakers or [[None] * len(sentence) for sentence in sentences]
-    if list(map(len, speakers)) != list(map(len, sentences)):
-        raise CocktailError(f"{place}: speakers must have one entry for each token of each sentence")
-    builder = TextBuilder()
-    for words, voices in zip(sentences, speakers, strict=True):
-        for index, (word, voice) in enumerate(zip(words, voices, strict=True)):
-            if not word.strip():
-                raise CocktailError(f"{place}: token {len(builder.tokens)} is blank")
-            builder.add(word, None if voice is None else str(voice), sentence=index == 0)
+    builder = from_sentences(checked.sentences, checked.speakers, place)
 
     def chains(clusters: _Clusters) -> Chains:
         for first, last in (span for cluster in clusters for span in cluster):
@@ -46,7 +37,9 @@ def read_line(line: str, place: str, default_id: str) -> Document:
                 raise CocktailError(
                     f"{place}: the span [{first}, {last}] is outside the {len(builder.tokens)} tokens"
                 )
-        return in_order([Markable(*builder.span(*span)) for span in cluster] for cluster in clusters)
+        return in_order(
+            [Markable(*builder.span(*span)) for span in cluster] for cluster in clusters
+        )
 
     predicted = None if checked.predicted_clusters is None else chains(checked.predicted_clusters)
     return builder.document(

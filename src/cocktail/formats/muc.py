@@ -146,7 +146,9 @@ class _Reader:
         minimal: list[Span] = []
         for words in filter(str.strip, coref.attributes.get("MIN", "").split("|")):
             pattern = r"\s*".join(map(re.escape, _unescape(words).split()))
-            found = re.search(rf"(?<!\w){pattern}(?!\w)", inside) or re.search(pattern, inside, re.I)
+            found = re.search(rf"(?<!\w){pattern}(?!\w)", inside) or re.search(
+                pattern, inside, re.I
+            )
             if found:
                 minimal.append((coref.start + found.start(), coref.start + found.end()))
             else:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from cocktail.document import Document, Markable, Span
+from cocktail.errors import CocktailError
 from cocktail.files import warn
 from cocktail.text.layout import read_layout
 from cocktail.text.tokens import sure_sentence_starts, tokenize
@@ -59,6 +60,24 @@ class TextBuilder:
         given = {"sentences": tuple(self._sentences), "paragraphs": tuple(self._paragraphs)}
         text = "".join(self._parts)
         return Document(name, text, tuple(self.tokens), turns=tuple(self._turns), **given | rest)
+
+
+def from_sentences(
+    sentences: Sequence[Sequence[str]], speakers: Sequence[Sequence[object]] | None, place: str
+) -> TextBuilder:
+    """`speakers` has an entry for each token."""
+    speakers = speakers or [[None] * len(sentence) for sentence in sentences]
+    if list(map(len, speakers)) != list(map(len, sentences)):
+        raise CocktailError(
+            f"{place}: speakers must have one entry for each token of each sentence"
+        )
+    builder = TextBuilder()
+    for words, voices in zip(sentences, speakers, strict=True):
+        for index, (word, voice) in enumerate(zip(words, voices, strict=True)):
+            if not word.strip():
+                raise CocktailError(f"{place}: token {len(builder.tokens)} is blank")
+            builder.add(word, None if voice is None else str(voice), sentence=index == 0)
+    return builder
 
 
 class TokenView:

@@ -1,6 +1,7 @@
 """A model: a scheme, its heuristics, and the evidence counted for them. One TOML file."""
 
 import tomllib
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeAlias
@@ -41,7 +42,9 @@ class Evidence(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    order: tuple[str, ...] = ()  # for ordered application; what is left out does more harm than good
+    order: tuple[
+        str, ...
+    ] = ()  # for ordered application; what is left out does more harm than good
     bias: FiniteFloat = 0
     weights: dict[str, FiniteFloat] = {}  # log odds: the back-off to a vector's single heuristics
     vectors: dict[str, _Counts] = {}  # (p, n) of each common vector; "" is the all-zero vector
@@ -71,14 +74,35 @@ class Model(BaseModel):
         usable = (h for h in self.heuristics if h.enabled and self.scheme in h.schemes)
         return [h for h in usable if not (rules_only and h.uses_context)]
 
+    def with_heuristics(self, new: Sequence[Heuristic]) -> Self:
+        """They start with no weight, so nothing changes until they are counted."""
+        evidence = {
+            setting: {
+                kind: own.model_copy(
+                    update={
+                        "weights": own.weights | {h.name: 0.0 for h in new if kind in h.anaphor}
+                    }
+                )
+                for kind, own in kinds.items()
+            }
+            for setting, kinds in self.evidence.items()
+        }
+        return self.model_copy(
+            update={"heuristics": (*self.heuristics, *new), "evidence": evidence}
+        )
+
     def save(self, path: Path) -> None:
-        content = self.model_dump(mode="json", exclude_defaults=True, exclude={"heuristics", "evidence"})
+        content = self.model_dump(
+            mode="json", exclude_defaults=True, exclude={"heuristics", "evidence"}
+        )
         parts = [tomli_w.dumps({"version": self.version, "scheme": self.scheme, **content})]
         for heuristic in self.heuristics:
             parts.append(as_toml(heuristic))
         for setting, kinds in self.evidence.items():
             for kind, evidence in kinds.items():
-                parts.append(_one_line_lists({"evidence": {setting: {kind: evidence.model_dump()}}}))
+                parts.append(
+                    _one_line_lists({"evidence": {setting: {kind: evidence.model_dump()}}})
+                )
         write_whole(path, "\n".join(parts))
 
 

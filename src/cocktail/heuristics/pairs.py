@@ -85,6 +85,11 @@ class Pairs:
         equal: Flags = np.where(wanted < 0, -2, wanted) == self.antecedent(theirs)
         return equal
 
+    def release(self) -> None:
+        """Forget the large arrays that only predicates need, once all have been evaluated."""
+        for name in ("_places", "_listed", "_overlap", "shared", "present"):
+            vars(self).pop(name, None)
+
     @cached_property
     def _places(self) -> Ints:
         return self.candidates.clip(0).astype(np.intp)

@@ -19,7 +19,7 @@ CHAIN_STATES = {
     "chain.named": "the antecedent's chain has a name",
     "chain.nominal": "the antecedent's chain has a common noun",
     "chain.pronominal": "the antecedent's chain has a pronoun",
-    "chain.takes_they": "the antecedent is a person who is known to take singular \"they\"",
+    "chain.takes_they": 'the antecedent is a person who is known to take singular "they"',
     "chain.several": "the antecedent's chain has two mentions or more",
     "chain.long": "the antecedent's chain has five mentions or more",
     "chain.agrees": "the antecedent's whole chain agrees with the anaphor",
@@ -43,7 +43,9 @@ def check(condition: str) -> str:
     *negation, name = condition.lower().split() or [""]
     if name not in PREDICATES or negation not in ([], ["not"]):
         similar = get_close_matches(name, PREDICATES, 1)
-        advice = f"did you mean {similar[0]!r}?" if similar else "see `cocktail heuristics --predicates`"
+        advice = (
+            f"did you mean {similar[0]!r}?" if similar else "see `cocktail heuristics --predicates`"
+        )
         raise ValueError(f"unknown predicate {condition!r}; {advice}")
     return " ".join([*negation, name])
 

@@ -18,7 +18,9 @@ def _kinds(value: Any) -> Any:
         return value
     kinds = [k for name in named for k in _GROUPS.get(str(name).lower(), [str(name).lower()])]
     for kind in set(kinds) - set(KINDS):
-        raise ValueError(f"no kind of anaphor {kind!r}; choose from {', '.join((*KINDS, *_GROUPS))}")
+        raise ValueError(
+            f"no kind of anaphor {kind!r}; choose from {', '.join((*KINDS, *_GROUPS))}"
+        )
     return tuple(kind for kind in KINDS if kind in kinds)
 
 
@@ -42,7 +44,9 @@ class Heuristic(BaseModel):
 
     @model_validator(mode="after")
     def _says_if_it_uses_the_network(self) -> Self:
-        if (self.context is not None or "chain.likeliest" in " ".join(self.when)) != self.uses_context:
+        if (
+            self.context is not None or "chain.likeliest" in " ".join(self.when)
+        ) != self.uses_context:
             raise ValueError("a name begins with 'context' just if it uses the network's score")
         if self.context and (self.when or self.effect != "link"):
             raise ValueError("a band of `context` takes no `when` or `effect`")

@@ -10,6 +10,7 @@ import numpy as np
 
 from cocktail.arrays import Ints
 from cocktail.document import Document, Markable, Span
+from cocktail.formats.records import dump
 from cocktail.scoring.matching import distinct
 
 
@@ -19,6 +20,22 @@ def implied_links(document: Document) -> Iterator[tuple[Markable, Markable, bool
         for place, anaphor in enumerate(chain):
             for before in range(place):
                 yield anaphor, chain[before], before < place - 1
+
+
+def link_records(document: Document) -> Iterator[str]:
+    def phrase(mention: Markable) -> dict[str, Any]:
+        text = document.text[mention.start : mention.end]
+        return {"start": mention.start, "end": mention.end, "text": text}
+
+    for anaphor, antecedent, new in implied_links(document):
+        yield dump(
+            {
+                "id": document.id,
+                "anaphor": phrase(anaphor),
+                "antecedent": phrase(antecedent),
+                "new": new,
+            }
+        )
 
 
 def table(documents: Iterable[Document]) -> dict[str, Any]:

@@ -28,7 +28,6 @@ class Example(NamedTuple):
     anaphor: int  # counted through the corpus
     vector: int
     right: bool
-    taken: bool
 
 
 def examples(cases: Sequence[Case], proposer: Proposer) -> list[Example]:
@@ -38,8 +37,9 @@ def examples(cases: Sequence[Case], proposer: Proposer) -> list[Example]:
         truth, kinds = case.truth.tolist(), case.analysis.mentions.kind.tolist()
         for i, proposals in enumerate(proposer.run(case.analysis, case.blocks).proposals):
             found += [
-                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.antecedent], p.taken)
+                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.antecedent])
                 for p in proposals
+                if not case.unmarked[i]
             ]
         offset += len(truth)
     return found
@@ -64,6 +64,7 @@ def count(
         proposer = Proposer(model, given, rules_only)
         found = examples(cases, proposer)
         weights = _fit(found, proposer.heuristics, prior)
+        seen = {example.kind for example in found}
         evidence = {
             kind: _evidence(
                 [example for example in found if example.kind == number],
@@ -74,7 +75,9 @@ def count(
                 prior.get(kind),
             )
             for number, kind in enumerate(KINDS)
+            if number in seen
         }
+        evidence = prior | evidence
         model = model.model_copy(update={"evidence": {**model.evidence, setting: evidence}})
     return model
 
@@ -84,7 +87,9 @@ def _all_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
     totals = np.zeros((len(KINDS), 2), int)
     for case in cases:
         seen: Counter[int] = Counter()
-        for i, (chain, kind) in enumerate(zip(case.truth, case.analysis.mentions.kind, strict=True)):
+        for i, (chain, kind) in enumerate(
+            zip(case.truth, case.analysis.mentions.kind, strict=True)
+        ):
             totals[kind] += seen[chain], i - seen[chain]
             seen[chain] += 1
     return [(p, n) for p, n in totals.tolist()]
@@ -97,7 +102,9 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evi
     columns = [[kind * width + n for n in (*bits(vector), width - 1)] for kind, vector, _ in counts]
     places = np.array([column for row in columns for column in row], int)
     edges = np.cumsum([0, *map(len, columns)])
-    design = sparse.csr_array((np.ones(len(places)), places, edges), (len(counts), len(KINDS) * width))
+    design = sparse.csr_array(
+        (np.ones(len(places)), places, edges), (len(counts), len(KINDS) * width)
+    )
     right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
     rows = (prior.get(kind, Evidence()) for kind in KINDS)
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])

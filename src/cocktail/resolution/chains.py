@@ -37,7 +37,7 @@ def resolve(
     done = proposer.run(analysis, blocks, method == "ordered")
     ties = {(i, p.antecedent): p for i, proposals in enumerate(done.proposals) for p in proposals}
     hinted = _hinted(analysis)
-    rels = _rels(done, method if all(table.counted for table in proposer.tables) else "ordered")
+    rels = _rels(done, method if any(table.counted for table in proposer.tables) else "ordered")
     rels |= dict.fromkeys(done.forbidden, -math.inf) | dict.fromkeys(hinted, _HINTED)
     silence = sum(t.silence for t in proposer.tables) / len(proposer.tables)
     labels = best_partition(

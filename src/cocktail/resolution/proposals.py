@@ -31,6 +31,7 @@ class Proposal(NamedTuple):
     probability: float
     taken: bool
     bound: bool
+    column: int = 0  # of the nearest candidate that was matched
 
 
 @dataclass
@@ -51,7 +52,9 @@ class _Demand(NamedTuple):
 
     @classmethod
     def of(cls, heuristic: Heuristic) -> "_Demand":
-        named = [(c.rpartition("chain.")[2], c[:4] != "not ") for c in heuristic.when if "chain." in c]
+        named = [
+            (c.rpartition("chain.")[2], c[:4] != "not ") for c in heuristic.when if "chain." in c
+        ]
         return cls(sum({STATE[n] for n, _ in named}), sum({STATE[n] for n, yes in named if yes}))
 
 
@@ -68,8 +71,15 @@ class Proposer:
         self._demands = [_Demand.of(heuristic) for heuristic in heuristics]
         self._leftmost = [heuristic.direction == "leftmost" for heuristic in heuristics]
         self._binding = sum(1 << n for n, h in enumerate(heuristics) if h.effect == "bind")
+        self.readable = sum(
+            1 << n for n, h in enumerate(heuristics) if h.proposes and not h.uses_context
+        )
         self._bands = [
-            [(*h.context, 1 << n) for n, h in enumerate(heuristics) if h.context and kind in h.anaphor]
+            [
+                (*h.context, 1 << n)
+                for n, h in enumerate(heuristics)
+                if h.context and kind in h.anaphor
+            ]
             for kind in KINDS
         ]
         self._cues = sum(1 << n for n, h in enumerate(heuristics) if h.effect == "weigh")
@@ -95,12 +105,16 @@ class Proposer:
                 barred = [candidates[column] for column in bits(forbidden)] if forbidden else []
                 done.forbidden += [(anaphor, other) for other in barred]
                 kind = kinds[anaphor]
-                votes = self._vote(done.entities, anaphor, kind, candidates, matches, barred, context)
+                votes = self._vote(
+                    done.entities, anaphor, kind, candidates, matches, barred, context
+                )
                 vectors = {
-                    entity.last: vector | (cues[column] & self._cues_for(state))
+                    entity.last: (vector | (cues[column] & self._cues_for(state)), column)
                     for entity, (vector, column, state) in votes.items()
                 }
-                done.proposals.append(self._choose(done, anaphor, self.tables[kind], vectors, ordered))
+                done.proposals.append(
+                    self._choose(done, anaphor, self.tables[kind], vectors, ordered)
+                )
         return done
 
     def _matches(self, block: Block) -> tuple[list[list[_Match]], list[int], list["_Cues"]]:
@@ -184,27 +198,39 @@ class Proposer:
         return self._cues_by_state[state]
 
     def _choose(
-        self, done: Pass, anaphor: int, table: Table, vectors: dict[int, int], ordered: bool
+        self,
+        done: Pass,
+        anaphor: int,
+        table: Table,
+        vectors: dict[int, tuple[int, int]],
+        ordered: bool,
     ) -> list[Proposal]:
         ranked = sorted(
-            ((bool(v & self._binding), table.probability(v), j, v) for j, v in vectors.items()),
+            (
+                (bool(v & self._binding), table.probability(v), j, v, c)
+                for j, (v, c) in vectors.items()
+            ),
             reverse=True,
         )
         if ordered or not table.counted:
-            first = next((j for bit in table.order for j, v in vectors.items() if v & bit), None)
+            first = next(
+                (j for bit in table.order for j, (v, _) in vectors.items() if v & bit), None
+            )
             ranked.sort(key=lambda option: (not option[0], option[2] != first))
         proposals: list[Proposal] = []
         chosen = False
-        for bound, probability, antecedent, vector in ranked:
+        for bound, probability, antecedent, vector, column in ranked:
             if ordered or not table.counted:
                 wanted = antecedent == first
             else:
                 wanted = probability > (done.thresholds[anaphor] if not chosen else 0.5)
-            taken = (bound or wanted) and (not chosen or done.entities.compatible(anaphor, antecedent))
+            taken = (bound or wanted) and (
+                not chosen or done.entities.compatible(anaphor, antecedent)
+            )
             if taken:
                 done.entities.join(anaphor, antecedent)
                 chosen = True
-            proposals.append(Proposal(antecedent, vector, probability, taken, bound))
+            proposals.append(Proposal(antecedent, vector, probability, taken, bound, column))
         return proposals
 
 

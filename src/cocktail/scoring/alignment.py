@@ -15,11 +15,13 @@ from cocktail.formats.tokenised import TokenView
 
 
 def pair_documents(
-    keys: Sequence[Document], responses: Sequence[Document]
+    keys: Sequence[Document],
+    responses: Sequence[Document],
+    sides: tuple[str, str] = ("key", "response"),
 ) -> list[tuple[Document, Document]]:
     """Each key with its response, the response's mentions moved onto the key's text."""
     if not keys:
-        raise CocktailError("the key holds no documents")
+        raise CocktailError(f"the {sides[0]} holds no documents")
     for side in (keys, responses):
         seen: dict[str, Document] = {}
         for document in side:
@@ -36,10 +38,10 @@ def pair_documents(
         names = [key.id, *(name for name in names if name not in key_ids)]
         name = next((name for name in names if name in waiting), None)
         if name is None:
-            raise CocktailError(f"{key.where}: the response has no document {key.id!r}")
+            raise CocktailError(f"{key.where}: the {sides[1]} has no document {key.id!r}")
         pairs.append((key, _onto(key, waiting.pop(name))))
     for response in waiting.values():
-        raise CocktailError(f"{response.where}: the key has no document {response.id!r}")
+        raise CocktailError(f"{response.where}: the {sides[0]} has no document {response.id!r}")
     return pairs
 
 

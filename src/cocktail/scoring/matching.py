@@ -98,7 +98,9 @@ def _heads(mention: Markable, text: str, match: Match) -> tuple[Span, ...]:
     if mention.minimal or match == "min":
         return mention.minimal
     cut = _AFTER_HEAD.search(text, mention.start + 1, mention.end)
-    words = re.finditer(r"(?<!['’])\b\w+", text[mention.start : cut.start() if cut else mention.end])
+    words = re.finditer(
+        r"(?<!['’])\b\w+", text[mention.start : cut.start() if cut else mention.end]
+    )
     return tuple((mention.start + word.start(), mention.start + word.end()) for word in words)[-1:]
 
 

@@ -63,7 +63,12 @@ def tally(key: Partition, response: Partition) -> Floats:
             (by_entity, len(key), by_entity, len(response)),
             (resolved(ours), in_key, resolved(theirs), in_response),
             (links, key_links, links, response_links),
-            (non_links, _pairs(in_key) - key_links, non_links, _pairs(in_response) - response_links),
+            (
+                non_links,
+                _pairs(in_key) - key_links,
+                non_links,
+                _pairs(in_response) - response_links,
+            ),
         ]
     )
 

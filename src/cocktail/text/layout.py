@@ -24,7 +24,9 @@ _NOT_SPEAKERS = frozenset(
     phone email location time name author ingredients price status diagnosis plan history""".split()
 )
 _OPENERS = frozenset("the a an in on at it he she they we i this these there when after".split())
-_LINK = r"""(!?\[)[^\[\]]{1,300}(\]\([^()\s]{0,2000}+(?:\([^()\s]{0,200}\))?(?:\s"[^"]{0,200}")?\))"""
+_LINK = (
+    r"""(!?\[)[^\[\]]{1,300}(\]\([^()\s]{0,2000}+(?:\([^()\s]{0,200}\))?(?:\s"[^"]{0,200}")?\))"""
+)
 _CONTROLS = r"\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff"
 _EMOJI = r"\u20e3\u2600-\u27bf\u2b50\U0001f000-\U0001faff\U000e0020-\U000e007f"
 _INLINE = re.compile(rf"{_LINK}|([*_`|{_CONTROLS}{_EMOJI}]+)|^(>[> ]*)", re.MULTILINE)
@@ -109,5 +111,8 @@ def _find_labels(block: list[tuple[int, str]]) -> Iterator[tuple[Span, list[Span
         opens_with_label |= index == 0 or (label[2][0].isupper() and _ends(block, index - 1))
         opens_with_label |= index == 1 and label[2][0].isupper() and block[0][1].istitle()
         if opens_with_label:
-            before, after = (start, start + label.start(2)), (start + label.end(2), start + label.end(3))
+            before, after = (
+                (start, start + label.start(2)),
+                (start + label.end(2), start + label.end(3)),
+            )
             yield (before[1], after[0]), [before, after]

@@ -1,0 +1,130 @@
+"""What is done to each document. A job is plain data, so it can travel to any worker."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cocktail.chains import annotated_chains, as_markables
+from cocktail.document import Document, Span
+from cocktail.formats import brat, conll, conllu_writer, jsonlines, muc, records
+from cocktail.report import listing
+from cocktail.rewriting.edits import Unit
+
+# Conversion never loads the network, and few jobs need the page's templates.
+if TYPE_CHECKING:
+    from cocktail.resolver import Resolver
+    from cocktail.result import Result
+
+
+def _brat(document: Document, ordinal: int) -> str:
+    """One line that holds both files, until the output is whole and can be unpacked."""
+    return (
+        json.dumps([brat.file_stem(document.id), document.text, brat.write(document, ordinal)])
+        + "\n"
+    )
+
+
+_WRITERS = {
+    "json": records.write,
+    "conll": conll.write,
+    "conllu": conllu_writer.write,
+    "jsonlines": jsonlines.write,
+    "muc": muc.write,
+    "brat": _brat,
+}
+FORMATS = ("chains", "text", "html", *_WRITERS)
+
+
+class Task(NamedTuple):
+    ordinal: int
+    document: Document
+    key: list[list[Span]] | None = (
+        None  # for the page to mark errors by; the resolver never sees it
+    )
+
+
+@dataclass(frozen=True)
+class Conversion:
+    to: str
+
+    def frame(self) -> tuple[str, str]:
+        """What goes before the first document and after the last."""
+        if self.to != "html":
+            return "", ""
+        from cocktail.report import page
+
+        return page.opening(), page.closing()
+
+    def render(self, task: Task) -> str:
+        document = task.document
+        if self.to == "text":
+            return _as_text(task, document.text)
+        if self.to == "chains":
+            return _under_title(task, listing.list_chains(annotated_chains(document)))
+        if self.to == "html":
+            from cocktail.report import page
+
+            return page.article(document.id, document.text, annotated_chains(document), {}, None)
+        return _WRITERS[self.to](document, task.ordinal)
+
+
+@dataclass(frozen=True)
+class Resolving(Conversion):
+    resolver: str  # the model, hints and options, in JSON
+    gold_mentions: bool = False
+    explain: bool = False
+    nominals: bool = False
+    first_in: Unit | None = None
+    edits: bool = False
+
+    def render(self, task: Task) -> str:
+        from cocktail.resolver import resolve_document
+
+        result = resolve_document(_load(self.resolver), task.document, self.gold_mentions)
+        return self._write(task, result)
+
+    def _write(self, task: Task, result: "Result") -> str:
+        document = task.document
+        if self.to == "chains":
+            return _under_title(
+                task, result.explain() if self.explain else listing.list_chains(result.chains)
+            )
+        if self.to == "text":
+            return _as_text(
+                task, result.rewrite(nominals=self.nominals, first_in=self.first_in).text
+            )
+        if self.to == "html":
+            return result._article(task.key)
+        if self.to == "json":
+            found = result.to_dict(nominals=self.nominals, first_in=self.first_in, edits=self.edits)
+            own = {"id": document.fields["id"]} if document.fields.get("id") is not None else {}
+            others = dict(document.fields)
+            if "cocktail_version" in others:
+                others.pop("edits", None)  # they belong to the result that this one replaces
+            return records.dump(others | found | own)
+        resolved = replace(document, chains=as_markables(result.chains))
+        if self.to == "jsonlines":
+            return jsonlines.write_prediction(document, resolved)
+        return _WRITERS[self.to](resolved, task.ordinal)
+
+
+@lru_cache(maxsize=2)
+def _load(settings: str) -> "Resolver":
+    """Once a worker."""
+    from cocktail.heuristics.model import Model
+    from cocktail.resolver import Resolver
+
+    options: dict[str, Any] = json.loads(settings)
+    return Resolver(Model.model_validate(options.pop("model")), **options)
+
+
+def _under_title(task: Task, body: str) -> str:
+    return "\n" * (task.ordinal > 0) + f"# {listing.quote(task.document.id, width=200)}\n{body}"
+
+
+def _as_text(task: Task, text: str) -> str:
+    """A text file comes out with not a character added; records come out a line each."""
+    if task.document.fields or task.document.tokens:
+        return text + "\n" * (not text.endswith("\n"))
+    return "\n" * (task.ordinal > 0) + text

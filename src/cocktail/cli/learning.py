@@ -1,0 +1,249 @@
+"""The commands that show and learn heuristics."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from cocktail.cli import options, terminal
+from cocktail.errors import CocktailError
+
+if TYPE_CHECKING:
+    from cocktail.document import Document
+    from cocktail.learning.cases import Case
+
+ROUNDS, WORDS = 6, 500_000
+
+
+def heuristics(
+    model: options.ModelName = "general",
+    predicates: Annotated[
+        bool, Option("--predicates", help="List what rules can ask instead.")
+    ] = False,
+) -> None:
+    """List a model's rules, each with its description and an example."""
+    from cocktail.heuristics.catalogue import list_heuristics, list_predicates
+    from cocktail.heuristics.model import load_model
+
+    terminal.show(list_predicates() if predicates else list_heuristics(load_model(model)))
+
+
+def autotag(
+    corpus: options.Corpus,
+    source: options.From = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Write every link here, as JSON lines.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Generate every link that a corpus implies, and print the paper's Table 1."""
+    from cocktail.files import write_whole
+    from cocktail.formats.inputs import read_documents
+    from cocktail.learning.autotag import link_records, table
+
+    documents = read_documents(corpus, source)
+    if output:
+        _check_outputs([output], corpus, source)
+        write_whole(output, (line for document in documents for line in link_records(document)))
+    counts = table(documents)
+    if as_json:
+        terminal.show_json(counts)
+    else:
+        cells = counts | {"expansion_factor": f"{counts['expansion_factor']:.1f}"}
+        terminal.show_table(
+            ["Table 1", ""], ([name.replace("_", " "), v] for name, v in cells.items())
+        )
+
+
+def mine(
+    corpus: options.Corpus,
+    source: options.From = None,
+    model: options.ModelName = "general",
+    gold_mentions: options.GoldMentions = False,
+    precision: Annotated[float, Option(min=0, max=1, help="1 allows no negative examples.")] = 0.9,
+    coverage: Annotated[int, Option(min=1, help="The fewest right links of a rule.")] = 10,
+    top: Annotated[int, Option(min=1, help="The most rules for each kind of anaphor.")] = 5,
+) -> None:
+    """Rank rules by their coverage of a corpus, ready to paste into a model."""
+    from cocktail.heuristics.model import as_toml, load_model
+    from cocktail.learning import mining
+    from cocktail.learning.adapting import with_conventions
+
+    documents = _annotated(corpus, source)
+    scheme = with_conventions(load_model(model), documents, None, None).scheme
+    mined = list(mining.mine(_cases(documents, scheme, gold_mentions), precision, coverage, top))
+    for rule, right, wrong, examples in mined:
+        notes = [f"{rule.anaphor[0]}: {right} right, {wrong} wrong. {rule.in_words}", *examples]
+        terminal.show("".join(f"# {note}\n" for note in notes) + as_toml(rule))
+    if not mined:
+        terminal.say("no rule is that precise and that wide; lower --precision or --coverage")
+
+
+def train(
+    corpus: options.Corpus,
+    output: options.ModelOutput,
+    source: options.From = None,
+    model: options.ModelName = "general",
+    rules_only: options.RulesOnly = False,
+    scheme: options.Scheme = None,
+    singletons: options.Singletons = None,
+) -> None:
+    """Adapt a model to a corpus, by counting the evidence for its rules there."""
+    from cocktail.heuristics.model import load_model
+    from cocktail.learning.adapting import count_all, prepare_both, with_conventions
+
+    _check_outputs([output], corpus, source, [Path(model)])
+    documents = _annotated(corpus, source)
+    start = with_conventions(load_model(model), documents, scheme, singletons)
+    cases = prepare_both(documents, start.scheme, terminal.track)
+    count_all(start, start, cases, rules_only, terminal.track).save(output)
+    terminal.say(f"wrote {output}: {len(documents)} documents, in the {start.scheme} scheme")
+
+
+def bootstrap(
+    corpus: options.Corpus,
+    output: options.ModelOutput,
+    unlabelled: options.Unlabelled = None,
+    source: options.From = None,
+    model: options.ModelName = "general",
+    gold_mentions: options.GoldMentions = False,
+    rules_only: options.RulesOnly = False,
+    scheme: options.Scheme = None,
+    singletons: options.Singletons = None,
+    words: options.Words = WORDS,
+    rounds: options.Rounds = ROUNDS,
+    printed_gain: options.PrintedGain = False,
+    plot: Annotated[Path | None, Option(help="Draw the learning curve here, as SVG.")] = None,
+) -> None:
+    """Adapt a model to a corpus, and learn new rules from it and from unlabelled text."""
+    from cocktail.files import write_whole
+    from cocktail.heuristics.model import load_model
+    from cocktail.learning import bootstrapping
+    from cocktail.learning.adapting import count_all, prepare_both, with_conventions
+    from cocktail.report.curve import learning_curve
+
+    _check_outputs(filter(None, (output, plot)), corpus, source, [Path(model)], unlabelled or ())
+    documents, passages = _annotated(corpus, source), _passages(unlabelled, words)
+    start = with_conventions(load_model(model), documents, scheme, singletons)
+    cases = prepare_both(documents, start.scheme, terminal.track)
+    curve: dict[str, list[float]] = {"precision": [], "recall": [], "f1": []}
+
+    def report(done: bootstrapping.Round) -> None:
+        for name, values in curve.items():
+            values.append(100 * done.scores["muc"][name])
+        measures = ", ".join(f"{name} {values[-1]:.1f}" for name, values in curve.items())
+        gain = (
+            f"{len(done.added)} rules added, {done.net_links:+} links held out"
+            if done.number
+            else "as counted"
+        )
+        terminal.say(f"round {done.number}: {gain}; MUC {measures}")
+
+    raw = _unlabelled(passages, start.scheme, gold_mentions)
+    grown = bootstrapping.bootstrap(
+        start, cases[gold_mentions], raw, rules_only, rounds, report, printed_gain
+    )
+    count_all(grown, start, cases, rules_only, terminal.track).save(output)
+    if plot:
+        write_whole(plot, learning_curve(curve))
+    terminal.say(f"wrote {output}: {len(grown.heuristics) - len(start.heuristics)} new rules")
+
+
+def crossval(
+    corpus: options.Corpus,
+    unlabelled: options.Unlabelled = None,
+    source: options.From = None,
+    model: options.ModelName = "general",
+    gold_mentions: options.GoldMentions = False,
+    rules_only: options.RulesOnly = False,
+    scheme: options.Scheme = None,
+    words: options.Words = WORDS,
+    rounds: options.Rounds = ROUNDS,
+    printed_gain: options.PrintedGain = False,
+    as_json: options.Json = False,
+) -> None:
+    """Cross-validate from the seed rules, ten documents a fold, and print the paper's Table 4."""
+    from cocktail.formats.inputs import read_documents
+    from cocktail.heuristics.model import load_model
+    from cocktail.learning.adapting import annotated, with_conventions
+    from cocktail.learning.crossval import cross_validate
+    from cocktail.scoring.metrics import summarise
+
+    sourced = [
+        (str(path), document) for path in corpus for document in read_documents([path], source)
+    ]
+    documents, passages = (
+        annotated([document for _, document in sourced]),
+        _passages(unlabelled, words),
+    )
+    start = with_conventions(load_model(model), documents, scheme, None)
+    cases = _cases(documents, start.scheme, gold_mentions)
+    raw = _unlabelled(passages, start.scheme, gold_mentions)
+    tallies = cross_validate(start, cases, raw, rules_only, rounds, printed_gain, terminal.track)
+
+    def table(part: str | None) -> dict[str, Any]:
+        chosen = [n for n, (path, _) in enumerate(sourced) if part in (None, path)]
+        return {row: summarise(each[n] for n in chosen) for row, each in tallies.items()}
+
+    folders = [str(path) for path in corpus if path.is_dir() and corpus[1:]]
+    parts = {folder: table(folder) for folder in folders}
+    if as_json:
+        return terminal.show_json(table(None) | ({"parts": parts} if parts else {}))
+    for title, rows in {"All documents": table(None), **parts}.items():
+        cells = (
+            [row, *(s["muc"][m] for m in ("precision", "recall", "f1")), s["conll"]]
+            for row, s in rows.items()
+        )
+        terminal.show_table([title, "MUC P", "MUC R", "MUC F", "CoNLL"], cells)
+        terminal.show("")
+    return None
+
+
+def _check_outputs(
+    outputs: Iterable[Path],
+    corpus: Sequence[Path],
+    source: str | None,
+    others: Sequence[Path] = (),
+    unlabelled: Sequence[Path] = (),
+) -> None:
+    """Before the work, not after it."""
+    from cocktail.files import refuse_overwriting
+    from cocktail.formats.inputs import find_inputs
+
+    inputs = find_inputs(corpus, source) + (find_inputs(unlabelled) if unlabelled else [])
+    for output in outputs:
+        if output.is_dir() or not output.parent.is_dir():
+            raise CocktailError(
+                f"{output}: {'is a folder' if output.is_dir() else 'no such folder'}"
+            )
+        refuse_overwriting([output], [*others, *(file for item in inputs for file in item.files)])
+
+
+def _annotated(corpus: Sequence[Path], source: str | None) -> "Sequence[Document]":
+    from cocktail.formats.inputs import read_documents
+    from cocktail.learning.adapting import annotated
+
+    return annotated(read_documents(corpus, source))
+
+
+def _cases(documents: "Sequence[Document]", scheme: str, given: bool) -> "list[Case]":
+    from cocktail.learning.cases import prepare
+
+    return [prepare(document, scheme, given) for document in terminal.track(documents, "Reading")]
+
+
+def _passages(paths: Sequence[Path] | None, most: int) -> "list[Document]":
+    from cocktail.formats.inputs import read_documents
+    from cocktail.learning.unlabelled import passages
+
+    chosen, taken, total = passages(read_documents(paths) if paths else [], most)
+    if taken < total:
+        terminal.say(f"using {taken:,} of the {total:,} unlabelled words; --words sets the limit")
+    return chosen
+
+
+def _unlabelled(passages: "Sequence[Document]", scheme: str, given: bool) -> "list[Case]":
+    from cocktail.learning.unlabelled import unlabelled_case
+
+    return [unlabelled_case(part, scheme, given) for part in terminal.track(passages, "Unlabelled")]

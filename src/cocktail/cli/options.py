@@ -1,0 +1,63 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Inputs = Annotated[
+    list[Path] | None,
+    Argument(metavar="[INPUT]...", help="Files or folders; standard input if none."),
+]
+Corpus = Annotated[list[Path], Argument(metavar="CORPUS...", help="Annotated files or folders.")]
+From = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="FORMAT",
+        help="text, jsonl, jsonlines, conll, conllu, muc, brat or gap. By default, the extension decides.",
+    ),
+]
+To = Annotated[
+    Literal["chains", "json", "text", "html", "conll", "conllu", "jsonlines", "muc", "brat"],
+    Option("--to", case_sensitive=False, help="The format of the results."),
+]
+Output = Annotated[Path | None, Option("-o", "--output", help="A file or, for brat, a folder.")]
+ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file to write.")]
+ModelName = Annotated[
+    str, Option("--model", metavar="MODEL", help="general, muc, literary, or a model file.")
+]
+GoldMentions = Annotated[
+    bool, Option("--gold-mentions", help="Take the input's spans, and ignore its chains.")
+]
+RulesOnly = Annotated[
+    bool, Option("--rules-only", help="Leave out the network's antecedent score.")
+]
+MinConfidence = Annotated[
+    float, Option(min=0, max=1, help="Drop the links that are less sure than this.")
+]
+Hints = Annotated[Path | None, Option(help="What you know of the entities, in JSON or TOML.")]
+Method = Annotated[
+    Literal["partition", "ordered", "literal"],
+    Option(case_sensitive=False, help="How the heuristics are combined."),
+]
+Singletons = Annotated[
+    bool | None, Option("--singletons/--no-singletons", help="Whether chains of one mention count.")
+]
+Match = Annotated[
+    Literal["exact", "head", "min"],
+    Option(case_sensitive=False, help="When two mentions are the same."),
+]
+Scheme = Annotated[
+    Literal["ontonotes", "muc", "litbank"] | None,
+    Option(case_sensitive=False, help="What counts as a mention. By default, the corpus decides."),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Unlabelled = Annotated[
+    list[Path] | None, Option(help="Raw text: a file or folder. May be repeated.")
+]
+Words = Annotated[int, Option(min=1, help="The most unlabelled words to use, taken evenly.")]
+Rounds = Annotated[int, Option(min=1, help="The most rounds of bootstrapping.")]
+PrintedGain = Annotated[
+    bool, Option("--printed-gain", help="Use FOIL-Gain with the sign that the paper prints.")
+]

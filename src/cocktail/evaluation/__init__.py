@@ -1,0 +1,1 @@
+"""Resolving annotated corpora, and measuring the results."""

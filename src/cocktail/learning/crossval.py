@@ -1,0 +1,56 @@
+"""The paper's protocol: ten test documents a fold, until all have been tested."""
+
+from collections.abc import Sequence
+from random import Random
+
+from cocktail.arrays import Floats
+from cocktail.errors import CocktailError
+from cocktail.heuristics.model import Model
+from cocktail.learning.adapting import Track
+from cocktail.learning.bootstrapping import PARTS, bootstrap
+from cocktail.learning.cases import Case
+from cocktail.learning.counting import count
+from cocktail.resolution.proposals import Proposer
+
+FOLD = 10
+ROWS = ("heuristics", "combined", "bootstrapped", "literal")
+
+
+def seeds_of(model: Model) -> Model:
+    """A model with nothing that was counted or learned."""
+    written = tuple(
+        h for h in model.heuristics if not h.origin.startswith(("bootstrapped", "mined"))
+    )
+    return model.model_copy(update={"heuristics": written, "evidence": {}})
+
+
+def cross_validate(
+    model: Model,
+    cases: Sequence[Case],
+    unlabelled: Sequence[Case],
+    rules_only: bool,
+    rounds: int,
+    as_printed: bool,
+    track: Track,
+) -> dict[str, list[Floats]]:
+    """For each row of Table 4, and for the paper's literal measure, a tally of each document."""
+    if len(cases) <= PARTS:
+        raise CocktailError(
+            f"cross-validation needs {PARTS + 1} documents or more, not {len(cases)}"
+        )
+    seeds, given = seeds_of(model), cases[0].analysis.given
+    shuffled = Random(0).sample(list(cases), len(cases))
+    size = min(FOLD, len(cases) // 2, len(cases) - PARTS)
+    tallies: dict[str, dict[Case, Floats]] = {row: {} for row in ROWS}
+    for start in track(range(0, len(cases), size), "Folds"):
+        tested = shuffled[start : start + size]
+        rest = shuffled[:start] + shuffled[start + size :]
+        counted = Proposer(count(seeds, rest, rules_only), given, rules_only)
+        grown = bootstrap(seeds, rest, unlabelled, rules_only, rounds, as_printed=as_printed)
+        bootstrapped = Proposer(grown, given, rules_only)
+        for case in tested:
+            tallies["heuristics"][case] = case.tally(counted, "ordered")
+            tallies["combined"][case] = case.tally(counted)
+            tallies["bootstrapped"][case] = case.tally(bootstrapped)
+            tallies["literal"][case] = case.tally(counted, "literal")
+    return {row: [by_case[case] for case in cases] for row, by_case in tallies.items()}

@@ -1,0 +1,118 @@
+"""Anaphors of one kind, laid out for the search for rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from cocktail.analysis.pairs import WIDTH
+from cocktail.arrays import Flags, Floats, Ints, run_starts
+from cocktail.heuristics.pairs import Masks
+from cocktail.heuristics.predicates import PAIR_PREDICATES
+from cocktail.learning.cases import Case
+from cocktail.resolution.proposals import Pass, Proposer
+
+NAMES = list(PAIR_PREDICATES)
+MOST_ROWS = 6000  # a search's time grows with its rows, and its findings hardly do past this
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A row for each anaphor, with a column or a bit for each of its candidates."""
+
+    masks: Masks  # and a column for each of NAMES
+    scope: Masks
+    right: Flags
+    expected: Floats  # the model's probability for the candidate's chain
+    direct: Flags  # a readable heuristic picked this very candidate
+    place: Ints  # the case, and the anaphor in it
+
+    def __len__(self) -> int:
+        return len(self.scope)
+
+    def take(self, rows: Ints | Flags) -> "Sample":
+        return Sample(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def thinned(self) -> "Sample":
+        return self.take(np.linspace(0, len(self) - 1, min(len(self), MOST_ROWS)).astype(int))
+
+    def matching(self, when: Sequence[str]) -> Masks:
+        masks = self.scope
+        for condition in when:
+            holds = self.masks[:, NAMES.index(condition.removeprefix("not "))]
+            masks = masks & (~holds if condition.startswith("not ") else holds)
+        return masks
+
+    def picks(self, when: Sequence[str]) -> tuple[Ints, Ints]:
+        """The rows where a rule fires, and the nearest candidate that it matches in each."""
+        masks = self.matching(when)
+        rows = np.flatnonzero(masks)
+        return rows, column_of(masks[rows])
+
+
+def column_of(masks: Masks) -> Ints:
+    """The lowest bit of each mask; WIDTH where there is none."""
+    columns: Ints = np.bitwise_count(~masks & (masks - np.uint64(1))).astype(np.intp)
+    return columns
+
+
+class Survey:
+    """What a model does with some cases, kind by kind."""
+
+    def __init__(
+        self, cases: Sequence[Case], proposer: Proposer | None, closure: bool = False
+    ) -> None:
+        """With `closure`, the chains that the model finds stand in for the truth."""
+        self.cases = cases
+        parts, proposed, offset = [], [], 0
+        for number, case in enumerate(cases):
+            if case.blocks:
+                done = proposer and proposer.run(case.analysis, case.blocks)
+                part, proposals = _sample(number, case, done, proposer, closure)
+                parts.append(part)
+                proposed.append(proposals + np.array([offset, 0]))
+                offset += len(part)
+        self._all = Sample(
+            *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Sample))
+        )
+        self._proposed = np.concatenate(proposed)
+        kinds = [np.where(case.unmarked, -1, case.analysis.mentions.kind) for case in cases]
+        self._kind = np.concatenate(kinds)
+
+    def anaphors(self, kind: int) -> Sample:
+        return self._all.take(self._kind == kind)
+
+    def proposals(self, kind: int) -> Sample:
+        """A row for each proposal that stood a chance, with just its candidate in scope."""
+        rows, columns = self._proposed[self._kind[self._proposed[:, 0]] == kind].T
+        sample = self._all.take(rows)
+        sample.scope[:] = np.uint64(1) << columns.astype(np.uint64)
+        return sample
+
+
+def _sample(
+    number: int, case: Case, done: Pass | None, proposer: Proposer | None, closure: bool
+) -> tuple[Sample, Ints]:
+    candidates = np.concatenate([block.pairs.candidates for block in case.blocks])
+    masks = np.concatenate([np.stack([b.holds(name) for name in NAMES], 1) for b in case.blocks])
+    for block in case.blocks:
+        block.pairs.release()
+    size = len(candidates)
+    expected, direct = np.zeros((size, WIDTH), np.float32), np.zeros((size, WIDTH), bool)
+    truth, proposed = case.truth, np.zeros((0, 2), int)
+    if done and proposer and any(done.proposals):
+        label = np.array([entity.last for entity in done.entities.of])
+        truth = label if closure else truth
+        listed = [(i, p) for i, proposals in enumerate(done.proposals) for p in proposals]
+        rows, antecedents, columns = np.array([(i, p.antecedent, p.column) for i, p in listed]).T
+        odds = np.array([p.probability for _, p in listed], np.float32)
+        shares = (label[candidates[rows]] == label[antecedents, None]) * odds[:, None]
+        firsts = np.flatnonzero(run_starts(rows))
+        expected[rows[firsts]] = np.maximum.reduceat(shares, firsts)
+        expected[rows, columns] = odds
+        direct[rows, columns] = [p.taken and bool(p.vector & proposer.readable) for _, p in listed]
+        proposed = np.stack([rows, columns], 1)[odds > 0.03]
+    right = (truth[candidates] == truth[:, None]) & (candidates >= 0)
+    scope = np.concatenate([block.present for block in case.blocks])
+    place = np.stack([np.full(size, number), np.arange(size)], 1)
+    return Sample(masks, scope, right, expected, direct, place), proposed

@@ -1,0 +1,50 @@
+"""Raw text, as passages for bootstrapping."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from cocktail.analysis.analyser import analyse
+from cocktail.analysis.detection import predicted_extents
+from cocktail.analysis.words import read_words
+from cocktail.document import Document
+from cocktail.hints import Hints
+from cocktail.learning.cases import Case
+
+_PASSAGE = 10_000  # characters
+_PARAGRAPH_END = re.compile(r"\n\s*?\n")
+
+
+def passages(documents: Sequence[Document], most_words: int) -> tuple[list[Document], int, int]:
+    """At most so many words, taken evenly from all; with the words taken and the words in all."""
+    parts = [part for document in documents for part in _split(document.without_chains())]
+    sizes = [len(part.text.split()) for part in parts]
+    total = sum(sizes)
+    wanted = len(parts) * min(most_words, total) // max(total, 1)
+    chosen = np.linspace(0, len(parts) - 1, max(wanted, min(len(parts), 1))).astype(int).tolist()
+    return [parts[n] for n in chosen], sum(sizes[n] for n in chosen), total
+
+
+def _split(document: Document) -> Iterator[Document]:
+    text = document.text
+    if len(text) < 2 * _PASSAGE:
+        yield document
+        return
+    cuts = [0]
+    while len(text) - cuts[-1] >= 2 * _PASSAGE:
+        goal = cuts[-1] + _PASSAGE
+        gap = _PARAGRAPH_END.search(text, goal, goal + _PASSAGE // 2)
+        cuts.append(gap.end() if gap else max(text.rfind(" ", goal - 100, goal), goal - 100))
+    for start, end in pairwise([*cuts, len(text)]):
+        yield Document(document.id, text[start:end])
+
+
+def unlabelled_case(passage: Document, scheme: str, given: bool) -> Case:
+    """Where mentions are given, the ones that are probably in a chain stand in for them."""
+    words, spans = read_words(passage, scheme), None
+    if given:
+        chained = words.reading.opening_odds + words.reading.later_odds > 0.5
+        spans = [(e.start, e.end) for e in predicted_extents(words, scheme, ()) if chained[e.key]]
+    return Case.of(analyse(passage, words, scheme, spans, Hints()), passage)

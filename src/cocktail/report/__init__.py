@@ -1,0 +1,1 @@
+"""Chains for people to read: in a terminal, or on a page."""

@@ -1,0 +1,58 @@
+"""Chains as plain text."""
+
+from collections.abc import Mapping, Sequence
+
+from cocktail.chains import Chain, Link
+from cocktail.document import Span
+from cocktail.text.safety import visible
+
+_WIDEST = 44
+
+
+def quote(text: str, span: Span | None = None, width: int = _WIDEST) -> str:
+    """Users' words on one line, safe in a terminal."""
+    start, end = span or (0, len(text))
+    words = " ".join(text[start : min(end, start + 4 * width)].split())
+    return visible(words if len(words) <= width else words[: width - 1] + "…")
+
+
+def in_context(text: str, span: Span, reach: int = 36) -> str:
+    start, end = span
+    line = f"{text[max(start - reach, 0) : start]}[{quote(text, span)}]{text[end : end + reach]}"
+    return "…" * (start > reach) + visible(" ".join(line.split())) + "…" * (end + reach < len(text))
+
+
+def _title(chain: Chain) -> str:
+    return f"{chain.id}. {quote(chain.name, width=80)}" + f" ({quote(chain.type)})" * bool(
+        chain.type
+    )
+
+
+def list_chains(chains: Sequence[Chain]) -> str:
+    lines = []
+    for chain in chains:
+        lines.append(_title(chain))
+        rows = [(f"{m.start}-{m.end}", quote(m.text), m.link) for m in chain.mentions]
+        left, middle = (max(len(row[column]) for row in rows) for column in (0, 1))
+        for offsets, words, link in rows:
+            why = f"{link.confidence:.2f}  {', '.join(link.heuristics)}" if link else ""
+            lines.append(f"   {offsets:>{left}}  {words:<{middle}}  {why}".rstrip())
+    return "\n".join(lines or ["No chains."]) + "\n"
+
+
+def explain(text: str, chains: Sequence[Chain], descriptions: Mapping[str, str]) -> str:
+    def target(link: Link) -> str:
+        return f'"{quote(text, link.antecedent)}" at {link.antecedent[0]} ({link.confidence:.0%})'
+
+    lines = []
+    for chain in chains:
+        lines.append(_title(chain))
+        for mention in chain.mentions:
+            lines.append(f"   {in_context(text, mention.span)}")
+            if link := mention.link:
+                lines.append(f"      refers to {target(link)}, because:")
+                lines += (f"      - {visible(descriptions[n])} [{n}]" for n in link.heuristics)
+                lines += (f"      runner-up: {target(other)}" for other in link.runners_up)
+            else:
+                lines.append("      opens the chain.")
+    return "\n".join(lines or ["No chains."]) + "\n"

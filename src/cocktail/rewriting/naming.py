@@ -1,0 +1,152 @@
+"""A chain's name: its most informative mention, without appositives, clauses or brackets."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cocktail.analysis import lexicon
+from cocktail.analysis.analyser import Analysis
+from cocktail.analysis.mentions import KINDS, PERSON
+from cocktail.analysis.names import Name, read_name
+from cocktail.analysis.words import Words
+from cocktail.document import Document
+from cocktail.hints import Hints
+
+_LONGEST = 12  # words after the head
+_RARE = 30  # a form this many times rarer than the commonest is no name to go by
+_FIRST_NOMINAL = KINDS.index("definite")
+_BREAKS = frozenset({",", "(", "[", ";", ":", "—", "-", "..."})
+_ASIDES = frozenset({"acl", "acl:relcl", "advcl:relcl", "appos", "parataxis"})
+_LOOSE_ENDS = frozenset({"POS", "IN", "TO", "CC", "DT", "HYPH", ",", ".", ":", "``"})
+
+
+class ChainName(NamedTuple):
+    text: str
+    words: Sequence[int] = ()  # where the text has it, if it does
+    plural: bool = False
+    proper: bool = False
+    usable: bool = True  # in place of a pronoun
+    type: str | None = None  # from a hint
+
+
+class Namer:
+    def __init__(self, analysis: Analysis, document: Document, hints: Hints) -> None:
+        self.analysis, self.words, self.hints = analysis, analysis.words, hints
+        self.speakers = list(dict.fromkeys(name for _, name in document.turns if name is not None))
+        self.apposed = self.words.child(self.words.attached_as("appos") & self.words.tagged("NNP"))
+
+    def name(self, chain: Sequence[int]) -> ChainName:
+        m = self.analysis.mentions
+        nominals = [i for i in chain if m.kind[i] >= _FIRST_NOMINAL]
+        hinted = int(self.analysis.hinted[chain].max())
+        if 0 <= hinted < len(self.hints.entities):
+            plural = all(m.plural[i] for i in chain if self.analysis.hinted[i] == hinted)
+            hint = self.hints.entities[hinted]
+            return ChainName(hint.name, (), plural, True, type=hint.type)
+        groups = [i for i in nominals if m.coordination[i]]
+        named = [(i, name) for i in nominals if (name := self._proper(i))]
+        if named and not groups:
+            index, name = self._fullest(named)
+            return self._of(self._name_words(index, name), index, proper=True)
+        nouns = [i for i in groups or nominals if self.words.tags[m.head[i]][0] != "V"]
+        if nouns:
+            index = min(nouns, key=lambda i: (self.analysis.grammar.predicated_of[i] >= 0, i))
+            return self._of(self.core(index), index, proper=False)
+        speaker = next((self.analysis.spans.speaker[i] for i in chain if m.person[i] == 1), -1)
+        if 0 <= speaker < len(self.speakers) and not m.plural[chain[0]]:
+            return ChainName(self.speakers[speaker], usable=False)
+        return ChainName(spell(self.words, self.core(chain[0])), usable=False)
+
+    def _of(self, kept: Sequence[int], index: int, proper: bool) -> ChainName:
+        opening = self.words.lower[kept[0]]
+        vague = not proper and opening in lexicon.QUANTIFIERS | lexicon.INDEFINITE_PEOPLE
+        vague &= opening not in ("some", "another") or len(kept) == 1
+        plural = bool(self.analysis.mentions.plural[index])
+        return ChainName(spell(self.words, kept), kept, plural, proper, not vague)
+
+    def _proper(self, index: int) -> Name | None:
+        """The mention's name, or the one in "her tutor, Ada Quill"."""
+        m = self.analysis.mentions
+        beside = int(self.apposed[m.head[index]])
+        if m.names[index] or m.coordination[index] or not m.head[index] < beside <= m.last[index]:
+            return m.names[index]
+        return read_name(self.words, beside, int(m.head[index]) + 1, int(m.last[index]))
+
+    def _fullest(self, named: list[tuple[int, Name]]) -> tuple[int, Name]:
+        member = self.analysis.cast.member
+        ((main, _),) = Counter(int(member[i]) for i, _ in named).most_common(1)
+        uses = Counter(name.words for _, name in named)
+        commonest = max(uses.values())
+
+        def merit(option: tuple[int, Name]) -> tuple[int, ...]:
+            index, name = option
+            usual = member[index] in (main, -1) and uses[name.words] * _RARE >= commonest
+            return bool(usual), len(name.words), uses[name.words], bool(name.title or name.suffix)
+
+        return max(named, key=merit)
+
+    def _name_words(self, index: int, name: Name) -> Sequence[int]:
+        """A person's name stands alone; a thing's keeps its "the" and its "of Leeds"."""
+        m, words = self.analysis.mentions, self.words
+        if not m.names[index]:
+            return range(name.first, name.last + 1)
+        kept = self.core(index)
+        last = max(
+            name.last, *(w for w in kept if words.tags[w][:3] in ("NNP", "CD") or w == kept[0])
+        )
+        personal = m.type[index] == PERSON and words.lower[kept[0]] != "the"
+        if personal or words.lower[min(name.last + 1, last)] in (
+            "in",
+            "from",
+            "at",
+            "near",
+            "with",
+        ):
+            last = name.last
+        if words.lower[kept[0]] == "the" and not (
+            m.type[index] == PERSON and kept[0] + 1 < name.first
+        ):
+            return range(kept[0], last + 1)
+        return range(name.first, last + 1)
+
+    def core(self, index: int) -> list[int]:
+        """The words of a mention, less what is only said about it."""
+        m, words = self.analysis.mentions, self.words
+        key, last = int(m.key[index]), int(m.last[index])
+        head = min(words.heads[key], last) if m.coordination[index] else key
+        end = head = max(head, key)
+        while end < min(last, head + _LONGEST) and not self._aside(end + 1, head):
+            end += 1
+        end = head if end == head + _LONGEST else end
+        while end > head and words.tags[end] in _LOOSE_ENDS:
+            end -= 1
+        kept, depth = [], 0
+        for word in range(max(int(m.first[index]), key - 3 * _LONGEST), end + 1):
+            depth += words.lower[word] in "(["
+            kept += [word] * (depth <= 0 or word >= key)
+            depth -= words.lower[word] in ")]"
+        return kept
+
+    def _aside(self, word: int, head: int) -> bool:
+        words = self.words
+        if words.tags[word][0] == "W" or (
+            words.lower[word] in _BREAKS and words.tags[word] != "HYPH"
+        ):
+            return True
+        start = word
+        for _ in range(6):
+            if word < start or word == head:
+                break
+            if words.relations[word] in _ASIDES:
+                return True
+            word = words.heads[word]
+        return False
+
+
+def spell(words: Words, kept: Iterable[int], instead: dict[int, str] | None = None) -> str:
+    """The words as written, with one space wherever the text has any."""
+    parts: list[str] = []
+    for word in kept:
+        gap = words.text[words.end[word - 1] : words.start[word]] if parts else ""
+        parts += " " * any(map(str.isspace, gap)), (instead or {}).get(word, words.forms[word])
+    return "".join(parts)

@@ -1,0 +1,145 @@
+"""What each mention would become if its chain's name stood in its place."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cocktail.analysis.mentions import KINDS
+from cocktail.hints import fold
+from cocktail.rewriting.edits import Substitution
+from cocktail.rewriting.naming import ChainName, Namer, spell
+from cocktail.rewriting.verbs import Verbs
+
+_PERSONAL, _POSSESSIVE, _DEFINITE, _NAME = map(
+    KINDS.index, ("personal", "possessive", "definite", "name")
+)
+_NATIONALITY = re.compile(
+    r"(?!Human|Urban|Mean|Clean|Foolish|Selfish)\w+(an|ish|ese|i)|French|Dutch|Greek|Swiss"
+)
+_DEEPEST = 2  # possessors within a name: "her sister's house"
+
+
+class Substituter:
+    def __init__(
+        self, namer: Namer, chains: Sequence[Sequence[int]], names: Sequence[ChainName]
+    ) -> None:
+        self.namer, self.chains, self.names = namer, chains, names
+        self.analysis, self.words = namer.analysis, namer.words
+        self.verbs = Verbs(self.words)
+        m, text = self.analysis.mentions, self.words.text
+        self.apostrophe = "’" if text.count("’") > text.count("'") else "'"
+        self.owners = {
+            int(m.key[i]): (i, name)
+            for chain, name in zip(chains, names, strict=True)
+            for i in chain
+            if m.kind[i] == _POSSESSIVE
+        }
+
+    def substitutions(self) -> Iterator[Substitution]:
+        m, words = self.analysis.mentions, self.words
+        for number, (chain, name) in enumerate(zip(self.chains, self.names, strict=True), 1):
+            for index in chain if name.usable else ():
+                key, pronoun = int(m.key[index]), bool(m.kind[index] <= _POSSESSIVE)
+                if m.person[index] != 3 or key in name.words:
+                    continue
+                kept = self._pronoun(index) if pronoun else self._nominal(index, name)
+                new = kept and self._phrase(name, index, _DEEPEST)
+                if not new:
+                    continue
+                if m.kind[index] == _POSSESSIVE:
+                    new = self._possessive(new, name)
+                if self._capital(kept[0], pronoun) and new.split()[0].islower():
+                    new = new[0].upper() + new[1:]
+                changes = [(int(words.start[kept[0]]), int(words.end[kept[-1]]), new)]
+                if m.kind[index] == _PERSONAL:
+                    changes += self.verbs.changes(
+                        key, m.lemmas[index] == "they" and not name.plural
+                    )
+                place = int(words.sentence[key]), int(words.paragraph[key])
+                yield Substitution(number, pronoun, *place, tuple(changes))
+
+    def _pronoun(self, index: int) -> list[int]:
+        key, lower = int(self.analysis.mentions.key[index]), self.words.lower
+        tag_question = lower[key + 1 : key + 2] == ["?"] and "," in lower[max(key - 3, 0) : key - 1]
+        tag_question &= self.words.tags[key - 1][0] in "VMR" and lower[key] not in (
+            "him",
+            "her",
+            "them",
+        )
+        return [] if tag_question or lower[key].endswith("em") != (lower[key] == "them") else [key]
+
+    def _nominal(self, index: int, name: ChainName) -> list[int]:
+        """A definite nominal or a short name, unless it is what says who the name is."""
+        m, grammar, words = self.analysis.mentions, self.analysis.grammar, self.words
+        if m.kind[index] not in (_DEFINITE, _NAME) or m.coordination[index]:
+            return []
+        explains = grammar.apposed_to[index] >= 0 or grammar.predicated_of[index] >= 0
+        beside = (
+            name.words
+            and m.first[index] <= name.words[-1] + 2
+            and name.words[0] - 2 <= m.last[index]
+        )
+        if explains or beside or words.relations[m.head[index]] in ("vocative", "compound"):
+            return []
+        kept = self.namer.core(index)
+        own = fold(spell(words, kept))
+        fuller = len(own) < len(fold(name.text)) and fold(name.text).removeprefix("the") != own
+        renamed = name.proper and (m.kind[index] == _DEFINITE or not name.words)
+        return kept if fuller or (renamed and own != fold(name.text)) else []
+
+    def _phrase(self, name: ChainName, place: int, depth: int) -> str | None:
+        """The name as it reads within a sentence, or None if it would mislead there."""
+        if not name.words:
+            return name.text
+        words, first = self.words, name.words[0]
+        instead = {first: self._opening(name)}
+        for word in name.words:
+            if words.tags[word] == "PRP$" and word in self.owners:
+                index, owner = self.owners[word]
+                voice = self.analysis.speech.voice
+                third = self.analysis.mentions.person[index] == 3
+                if not third and voice[index] == voice[place]:
+                    continue
+                nested = owner.usable and owner is not name and depth
+                if phrase := nested and self._phrase(owner, place, depth - 1):
+                    instead[word] = self._possessive(phrase, owner)
+                elif not third:
+                    return None  # one speaker's "my boat" is not another's
+        return spell(words, name.words, instead)
+
+    def _opening(self, name: ChainName) -> str:
+        words, first = self.words, name.words[0]
+        form, tag = words.forms[first], words.tags[first]
+        if (
+            len(name.words) > 1
+            and tag == "DT"
+            and form.lower() in ("a", "an", "some", "another", "the")
+        ):
+            return "the"
+        common = not tag.startswith("NNP") and (form.istitle() and form != "I") and not name.proper
+        if (
+            common
+            and self._capital(first, False)
+            and not (tag == "JJ" and _NATIONALITY.fullmatch(form))
+        ):
+            return form.lower()
+        return form
+
+    def _capital(self, word: int, pronoun: bool) -> bool:
+        """Whether the word has a capital for its place, and not only as a name."""
+        words = self.words
+        opens = words.reading.starts_sentence[word] or words.tags[word - 1] in (
+            "``",
+            ":",
+            ".",
+            "-LRB-",
+        )
+        return words.forms[word][0].isupper() and bool(
+            pronoun or opens or words.tags[word] == "PRP$"
+        )
+
+    def _possessive(self, phrase: str, name: ChainName) -> str:
+        return (
+            phrase
+            + self.apostrophe
+            + "s" * (not (name.plural and phrase.endswith("s") and " and " not in phrase))
+        )

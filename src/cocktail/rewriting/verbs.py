@@ -1,0 +1,69 @@
+"""The verbs that change when a name takes the place of their subject."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from cocktail.analysis.words import Words
+from cocktail.rewriting.edits import Change
+
+_IN_FULL = {"'re": "are", "'ve": "have", "'ll": "will"}
+_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_PERFECT = frozenset({"been", "got", "had", "better"})
+
+
+class Verbs:
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.plural_verbs: dict[int, list[int]] = defaultdict(list)
+        helper = words.attached_as("aux aux:pass cop")
+        for verb in np.flatnonzero(words.tagged("VBP") | words.among(frozenset({"were"}))).tolist():
+            predicate = words.heads[verb] if helper[verb] else verb
+            self.plural_verbs[int(words.subject[predicate])].append(verb)
+
+    def changes(self, pronoun: int, to_singular: bool) -> list[Change]:
+        words, after = self.words, pronoun + 1
+        new: dict[int, str] = {}
+        if after < len(words) and (full := self._in_full(after)):
+            new[after] = full
+        if to_singular:
+            next_door = (
+                [after] if after < len(words) and words.lower[after] in ("are", "were") else []
+            )
+            for verb in {*new, *self.plural_verbs.get(pronoun, ()), *next_door}:
+                form = new.get(verb, words.lower[verb])
+                new[verb] = (
+                    _singular(form)
+                    if form.isalpha() and form not in ("will", "would", "had", "ai")
+                    else form
+                )
+        changes = []
+        for verb, form in new.items():
+            old = words.forms[verb]
+            form = form.upper() if old.isupper() else form.title() if old[0].isupper() else form
+            space = " " * (verb == after and words.start[verb] == words.end[pronoun])
+            if form != old:
+                changes.append((int(words.start[verb]), int(words.end[verb]), space + form))
+        return changes
+
+    def _in_full(self, clitic: int) -> str | None:
+        words = self.words
+        form = words.lower[clitic]
+        if form not in ("'s", "'d"):
+            return _IN_FULL.get(form)
+        following = range(clitic + 1, min(clitic + 5, len(words)))
+        verb = next((word for word in following if words.tags[word] != "RB"), clitic)
+        participle = words.tags[verb] in ("VBN", "VBD")
+        if form == "'d":
+            return "had" if participle or words.lower[verb] in _PERFECT else "would"
+        active = participle and words.relations[clitic] not in ("aux:pass", "cop")
+        return "has" if active or words.lower[verb] in _PERFECT - {"better"} else "is"
+
+
+def _singular(verb: str) -> str:
+    if verb in _SINGULAR:
+        return _SINGULAR[verb]
+    if re.search("[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
