@@ -14,7 +14,7 @@ from training.train import train
 
 
 def main(
-    data: Path, checkpoint: Path = Path("build/network.pt"), steps: int = 7000, seed: int = 1
+    data: Path, checkpoint: Path = Path("build/network.pt"), steps: int = 5600, seed: int = 1
 ) -> None:
     base = Path(snapshot_download(BASE_MODEL, allow_patterns=["model.safetensors", "vocab.txt"]))
     vocabulary = FOLDER / "pieces.txt"

@@ -9,9 +9,10 @@ from training.examples import Example
 
 _PRONOUNS = {"he": "she", "she": "he", "him": "her", "hers": "his"}
 _PRONOUNS |= {"himself": "herself", "herself": "himself"}
-_NOUNS = """man/woman men/women boy/girl boys/girls father/mother son/daughter sons/daughters
-brother/sister brothers/sisters husband/wife uncle/aunt nephew/niece king/queen prince/princess
-gentleman/lady gentlemen/ladies lord/lady sir/madam mr./mrs. mr/mrs mr./miss mr./ms. dad/mom papa/mamma
+_NOUNS = """
+man/woman men/women boy/girl boys/girls father/mother son/daughter sons/daughters brother/sister
+brothers/sisters husband/wife uncle/aunt nephew/niece king/queen prince/princess gentleman/lady
+gentlemen/ladies lord/lady sir/madam mr./mrs. mr/mrs mr./miss mr./ms. dad/mom papa/mamma
 grandfather/grandmother grandson/granddaughter boyfriend/girlfriend actor/actress duke/duchess
 emperor/empress master/mistress widower/widow guy/girl male/female chairman/chairwoman
 spokesman/spokeswoman count/countess baron/baroness hero/heroine earl/countess"""

@@ -1,5 +1,6 @@
 """The corpora as training examples, and the documents that the network must never see."""
 
+import itertools
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -115,5 +116,5 @@ def _chunks(whole: Example, size: int) -> Iterator[Example]:
     count = max(round(total / size), 1)
     starts = [place for place, start in enumerate(whole.sentence_starts) if start] + [total]
     cuts = sorted({starts[bisect_left(starts, total * n // count)] for n in range(count + 1)})
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in itertools.pairwise(cuts):
         yield whole.cut(start, end)

@@ -1,5 +1,6 @@
 """The training loop: seeded, with a checkpoint to resume from."""
 
+import itertools
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -42,7 +43,7 @@ def _parts(example: Example, random: Random) -> list[Example]:
         return [example]
     starts = [index for index, start in enumerate(example.sentence_starts) if start][1:]
     cuts = [0, *sorted(random.sample(starts, len(starts) // 7)), len(example.words)]
-    return [example.cut(start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [example.cut(start, end) for start, end in itertools.pairwise(cuts)]
 
 
 def train(

@@ -11,6 +11,11 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 
 
+def flags(values: Any) -> Flags:
+    """numpy's comparisons are untyped; this says what they give."""
+    return np.asarray(values, bool)
+
+
 def number(values: Iterable[Hashable]) -> Ints:
     """Give equal values equal numbers, and None the number -1."""
     seen: dict[Hashable, int] = {None: -1}
@@ -24,8 +29,8 @@ def run_starts(groups: Ints) -> Flags:
     return starts
 
 
-def rank_in_run(flags: Flags, groups: Ints) -> Ints:
-    """For each element, how many flags are set before it within its run of equal groups."""
-    before = np.cumsum(flags) - flags
+def rank_in_run(marked: Flags, groups: Ints) -> Ints:
+    """For each element, how many are marked before it within its run of equal groups."""
+    before: Ints = np.cumsum(marked) - marked
     ranks: Ints = before - np.maximum.accumulate(np.where(run_starts(groups), before, 0))
     return ranks

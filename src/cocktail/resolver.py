@@ -91,14 +91,12 @@ class Resolver:
         hints: HintSource = None,
         mentions: Iterable[Span] | None = None,
     ) -> Result:
-        """One speaker for each sentence. `mentions` count tokens through the text, ends exclusive."""
+        """One speaker a sentence. `mentions` count tokens through the text, ends exclusive."""
         if any(isinstance(sentence, str) for sentence in sentences):
             raise TypeError("give a list of sentences, each a list of tokens")
         if speakers is not None and len(speakers) != len(sentences):
             raise CocktailError(f"speakers: {len(speakers)} for {len(sentences)} sentences")
-        voices = speakers and [
-            [s] * len(words) for s, words in zip(speakers, sentences, strict=True)
-        ]
+        voices = [[s] * len(words) for s, words in zip(speakers or (), sentences, strict=False)]
         builder = from_sentences(sentences, voices, "sentences")
         spans = None
         if mentions is not None:

@@ -63,7 +63,7 @@ class Component:
         return {name: value for name, value in vars(self).items() if name != "_resolver"}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The model and hints themselves, so that a saved pipeline needs none of the user's files."""
+        """The model and hints themselves, so that a saved pipeline needs no other file."""
         from cocktail.heuristics.model import load_model
         from cocktail.hints import load_hints
 

@@ -122,9 +122,9 @@ class _Grouper:
             setattr(
                 new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word
             )
-        elif name.title and name.title not in lexicon.GIVEN_NAME_TITLES:
-            new.surname = word
-        elif any(self.characters[number].surname == word for number in self.by_word[word]):
+        elif (name.title and name.title not in lexicon.GIVEN_NAME_TITLES) or any(
+            self.characters[number].surname == word for number in self.by_word[word]
+        ):
             new.surname = word
         else:
             new.given = word
@@ -152,7 +152,7 @@ class _Grouper:
         return True
 
     def _foremost(self, fitting: list[int], new: Character) -> list[int]:
-        """A bare surname means the man, in older prose; and any short form a far commoner bearer."""
+        """In older prose a bare surname means the man; any short form, a far commoner bearer."""
         characters = self.characters
         if not new.given and all(characters[n].title for n in fitting):
             fitting = [n for n in fitting if characters[n].likely_gender != SHE] or fitting

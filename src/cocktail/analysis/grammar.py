@@ -66,7 +66,7 @@ def find_grammar(words: Words, heads: Ints) -> Grammar:
 
 
 def _subject_above(words: Words, start: Ints, other_than: Ints) -> tuple[Ints, Ints]:
-    """The nearest predicate at or above each word with a subject other than one, and that subject."""
+    """The nearest predicate at or above each word with another subject, and that subject."""
     place, found = start, np.full(len(start), -1, np.int32)
     for _ in range(_DEEPEST):
         here = words.subject[place]

@@ -67,10 +67,8 @@ def _part_of_another_name(mentions: Mentions, index: int, first: int, last: int)
     name = mentions.names[index]
     if not name or (first <= name.first and name.last <= last):
         return False
-    return (
-        name.title in lexicon.FEMININE_TITLES
-        and len(name.words) == 1
-        or (last - first + 1 < len(name.words) and last == name.last)
+    return (name.title in lexicon.FEMININE_TITLES and len(name.words) == 1) or (
+        last - first + 1 < len(name.words) and last == name.last
     )
 
 

@@ -165,7 +165,7 @@ class _Describer:
 
     def _fits(self, entity: int, person_odds: float, plural: bool, lemma: str) -> int:
         if entity == ORGANIZATION or lemma in lexicon.COLLECTIVES:
-            return IT | THEY | (SOMEONE if 0.2 < person_odds and entity == ORGANIZATION else 0)
+            return IT | THEY | (SOMEONE if person_odds > 0.2 and entity == ORGANIZATION else 0)
         if plural:
             return THEY
         if entity == ANIMAL:

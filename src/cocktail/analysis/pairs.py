@@ -93,7 +93,8 @@ class Spans:
 
     @cached_property
     def size(self) -> Ints:
-        return np.count_nonzero(self.terms >= 0, axis=0)
+        sizes: Ints = np.count_nonzero(self.terms >= 0, axis=0)
+        return sizes
 
     def cores(self) -> Iterator[list[int]]:
         for terms, size in zip(self.terms.T.tolist(), self.core_size.tolist(), strict=True):

@@ -66,9 +66,9 @@ def find_speech(
                     listener,
                     each.guessed,
                 )
-            for word, party in ((each.speaker, each.voice), (each.addressee, listener)):
+            for word, someone in ((each.speaker, each.voice), (each.addressee, listener)):
                 if word >= 0:
-                    named[word], guessed[word] = party, each.guessed
+                    named[word], guessed[word] = someone, each.guessed
     key = mentions.key
     party = np.where(words.attached_as("vocative")[key], hearer[key], named[mentions.head])
     party = np.where(mentions.person == 2, hearer[key], party)
@@ -96,7 +96,8 @@ def _name_speakers(
     unsure: Flags,
 ) -> None:
     """A transcript's labels stand for their speakers; so, less surely, does the name elsewhere."""
-    by_name, by_place = {}, {}
+    by_name: dict[tuple[str, ...], int] = {}
+    by_place = {}
     for (start, label), speaker in zip(labelled, parties.tolist(), strict=True):
         parts = tuple(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label or "").lower().split())
         by_name |= dict.fromkeys((parts, parts[:1], parts[-1:]), speaker + 2)

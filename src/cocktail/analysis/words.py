@@ -48,7 +48,8 @@ class Words:
 
     @cached_property
     def sentence(self) -> Ints:
-        return self.reading.starts_sentence.cumsum(dtype=np.int32) - 1
+        numbers: Ints = self.reading.starts_sentence.cumsum(dtype=np.int32) - 1
+        return numbers
 
     @cached_property
     def paragraph(self) -> Ints:

@@ -33,9 +33,7 @@ def run(
         faults += isinstance(item, CocktailError)
         report(Outcome(error=str(item) if isinstance(item, CocktailError) else ""))
     if reached != sink.mark:
-        raise CocktailError(
-            f"{sink.name}: cannot resume: the input or the options have changed; run without --resume"
-        )
+        raise CocktailError(f"{sink.name}: cannot resume: the input or the options have changed")
     opening, ending = job.frame()
     with closing(outcomes(job, items, jobs, scheduler)) as stream:
         for outcome in stream:

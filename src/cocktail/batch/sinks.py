@@ -132,7 +132,7 @@ def open_sink(
             return Folder(path, inputs, resume)
         refuse_overwriting([path], inputs)
         if path.exists() and (
-            not path.is_file() or path.parts[1:2] in [("dev",), ("proc",)] and path.is_symlink()
+            not path.is_file() or (path.parts[1:2] in [("dev",), ("proc",)] and path.is_symlink())
         ):
             return Stream(path)
         return File(path, inputs, resume)

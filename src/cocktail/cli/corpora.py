@@ -145,7 +145,8 @@ def _show_evaluation(scores: dict[str, Any], breakdown: bool) -> None:
     for error in scores.get("errors", ()):
         why = f" [{', '.join(error['heuristics'])}]" * bool(error["heuristics"])
         terminal.show(
-            f"{error['document']}: {error['error']}: {error['context']} -> {error['antecedent_text']}{why}"
+            f"{error['document']}: {error['error']}: {error['context']} "
+            f"-> {error['antecedent_text']}{why}"
         )
     for title, key in (("Anaphor", "by_kind"), ("Heuristic", "by_heuristic")) if breakdown else ():
         terminal.show_table(
@@ -158,5 +159,6 @@ def _show_evaluation(scores: dict[str, Any], breakdown: bool) -> None:
     if confidence["auroc"] is not None:
         terminal.show(
             f"\nConfidence: calibration error {confidence['calibration_error']:.3f}, AUROC "
-            f"{confidence['auroc']:.3f}. Links with a readable heuristic: {scores['readable_share']:.1%}."
+            f"{confidence['auroc']:.3f}. "
+            f"Links with a readable heuristic: {scores['readable_share']:.1%}."
         )

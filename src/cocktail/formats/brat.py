@@ -58,7 +58,7 @@ def _markable(match: re.Match[str], text: str, place: str) -> Markable:
         words = text[start:end]
         if end > len(text) or not words.strip():
             raise CocktailError(
-                f"{place}: the span {start}-{end} is empty or outside the text of {len(text)} characters"
+                f"{place}: the span {start}-{end} is empty or outside the text ({len(text)} long)"
             )
         start, end = end - len(words.lstrip()), start + len(words.rstrip())
         # brat splits a mention at each line break; that makes no gap.

@@ -101,7 +101,7 @@ class _Reader:
             identifier = _ID.fullmatch(row[0])
             if len(row) != 10 or not identifier or not row[1].strip():
                 raise CocktailError(
-                    f"{self.name}:{line}: expected a word id, a form and 8 more columns between tabs"
+                    f"{self.name}:{line}: expected an id, a form and 8 more columns between tabs"
                 )
             misc = dict(item.partition("=")[::2] for item in row[9].split("|"))
             space = misc.get("SpaceAfter") != "No"

@@ -35,7 +35,8 @@ def read_line(line: str, place: str, default_id: str) -> Document:
         for first, last in (span for cluster in clusters for span in cluster):
             if not 0 <= first <= last < len(builder.tokens):
                 raise CocktailError(
-                    f"{place}: the span [{first}, {last}] is outside the {len(builder.tokens)} tokens"
+                    f"{place}: the span [{first}, {last}] is outside the "
+                    f"{len(builder.tokens)} tokens"
                 )
         return in_order(
             [Markable(*builder.span(*span)) for span in cluster] for cluster in clusters

@@ -57,7 +57,10 @@ class TextBuilder:
         return self.tokens[first][0], self.tokens[last][1]
 
     def document(self, name: str, **rest: Any) -> Document:
-        given = {"sentences": tuple(self._sentences), "paragraphs": tuple(self._paragraphs)}
+        given: dict[str, Any] = {
+            "sentences": tuple(self._sentences),
+            "paragraphs": tuple(self._paragraphs),
+        }
         text = "".join(self._parts)
         return Document(name, text, tuple(self.tokens), turns=tuple(self._turns), **given | rest)
 

@@ -9,7 +9,7 @@ from cocktail.analysis import lexicon
 from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.pairs import NEAR, WIDTH
 from cocktail.analysis.pronouns import SINGULAR_THEY
-from cocktail.arrays import Flags, Ints
+from cocktail.arrays import Flags, Ints, flags
 from cocktail.heuristics.pairs import Pairs
 
 Relation: TypeAlias = Callable[[Pairs], Flags]
@@ -32,13 +32,13 @@ def _among_nearest(p: Pairs, count: int) -> Flags:
 @relation
 def same_sentence(p: Pairs) -> Flags:
     """they are in the same sentence"""
-    return p.sentences_apart == 0
+    return flags(p.sentences_apart == 0)
 
 
 @relation
 def previous_sentence(p: Pairs) -> Flags:
     """the antecedent is in the sentence before"""
-    return p.sentences_apart == 1
+    return flags(p.sentences_apart == 1)
 
 
 @relation
@@ -140,57 +140,59 @@ def same_character(p: Pairs) -> Flags:
 @relation
 def shared_word(p: Pairs) -> Flags:
     """they share a content word"""
-    return np.greater(p.shared[0], 0)
+    return flags(np.greater(p.shared[0], 0))
 
 
 @relation
 def shared_modifier(p: Pairs) -> Flags:
     """they share a content word besides their heads"""
-    return np.greater(p.shared[0], p.shared[1])
+    return flags(np.greater(p.shared[0], p.shared[1]))
 
 
 @relation
 def adds_nothing(p: Pairs) -> Flags:
     """every content word of the anaphor is in the antecedent"""
-    return np.equal(p.shared[0], p.anaphor(p.analysis.spans.size))
+    return flags(np.equal(p.shared[0], p.anaphor(p.analysis.spans.size)))
 
 
 @relation
 def drops_nothing(p: Pairs) -> Flags:
     """every content word of the antecedent is in the anaphor"""
-    return np.equal(p.shared[0], p.antecedent(p.analysis.spans.size))
+    return flags(np.equal(p.shared[0], p.antecedent(p.analysis.spans.size)))
 
 
 @relation
 def name_within(p: Pairs) -> Flags:
     """one's head or name is part of the other's"""
     size = p.analysis.spans.core_size
-    return np.equal(p.shared[1], np.minimum(p.anaphor(size), p.antecedent(size)))
+    return flags(np.equal(p.shared[1], np.minimum(p.anaphor(size), p.antecedent(size))))
 
 
 @relation
 def acronym(p: Pairs) -> Flags:
     """one is the other's initials"""
     short = p.analysis.spans.core_size == 1
-    return p.same(p.analysis.spans.initials) & (p.anaphor(short) != p.antecedent(short))
+    return flags(p.same(p.analysis.spans.initials) & (p.anaphor(short) != p.antecedent(short)))
 
 
 @relation
 def broader_term(p: Pairs) -> Flags:
     """the anaphor's head is a synonym, broader term or derived noun of the antecedent's"""
-    return np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.related], 0)
+    return flags(np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.related], 0))
 
 
 @relation
 def narrower_term(p: Pairs) -> Flags:
     """the antecedent's head is a synonym, broader term or derived noun of the anaphor's"""
-    return np.any([p.matches(row, p.vocabulary.lemma) for row in p.vocabulary.related], 0)
+    return flags(np.any([p.matches(row, p.vocabulary.lemma) for row in p.vocabulary.related], 0))
 
 
 @relation
 def described_so(p: Pairs) -> Flags:
     """the anaphor's head is the antecedent's title, appositive or predicate"""
-    return np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.descriptions], 0)
+    return flags(
+        np.any([p.matches(p.vocabulary.lemma, row) for row in p.vocabulary.descriptions], 0)
+    )
 
 
 @relation
@@ -199,7 +201,7 @@ def category(p: Pairs) -> Flags:
     lemmas = p.analysis.mentions.lemmas[p.rows]
     kinds = [lexicon.CATEGORIES.get(lemma) for lemma in lemmas]
     wanted = np.array([ENTITY_TYPES.index(kind) if kind else -1 for kind in kinds])
-    return np.equal(wanted[:, None], p.antecedent(p.analysis.mentions.type))
+    return flags(np.equal(wanted[:, None], p.antecedent(p.analysis.mentions.type)))
 
 
 @relation

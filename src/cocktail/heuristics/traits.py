@@ -14,7 +14,7 @@ from cocktail.analysis.grammar import ROLES
 from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import KINDS
 from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
-from cocktail.arrays import Flags
+from cocktail.arrays import Flags, flags
 
 Trait: TypeAlias = Callable[[Analysis], Flags]
 TRAITS: dict[str, tuple[Trait, str]] = {}
@@ -80,19 +80,19 @@ def he_or_she(a: Analysis) -> Flags:
 @trait
 def it(a: Analysis) -> Flags:
     """is a form of "it\""""
-    return a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == IT)
+    return flags(a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == IT))
 
 
 @trait
 def they(a: Analysis) -> Flags:
     """is a form of "they\""""
-    return a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == THEY | SINGULAR_THEY)
+    return flags(a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == THEY | SINGULAR_THEY))
 
 
 @trait
 def takes_they(a: Analysis) -> Flags:
     """is a name that the text or a hint gives singular "they\""""
-    return ~pronoun(a) & (a.mentions.fits == THEY | SINGULAR_THEY)
+    return flags(~pronoun(a) & (a.mentions.fits == THEY | SINGULAR_THEY))
 
 
 @trait
@@ -119,7 +119,7 @@ def conjunct(a: Analysis) -> Flags:
 def gendered(a: Analysis) -> Flags:
     """has a known or likely gender"""
     gender = a.mentions.likely & (HE | SHE)
-    return (gender == HE) | (gender == SHE)
+    return flags((gender == HE) | (gender == SHE))
 
 
 @trait
@@ -179,7 +179,7 @@ def long(a: Analysis) -> Flags:
 @trait
 def one_word(a: Analysis) -> Flags:
     """is one word"""
-    return a.mentions.last == a.mentions.first
+    return flags(a.mentions.last == a.mentions.first)
 
 
 @trait
@@ -210,7 +210,7 @@ def quoted(a: Analysis) -> Flags:
 def speaks(a: Analysis) -> Flags:
     """is the subject of a communication verb"""
     said = a.words.among(lexicon.COMMUNICATION_VERBS)[a.words.reading.head[a.mentions.head]]
-    return said & (a.grammar.role == 0)
+    return flags(said & (a.grammar.role == 0))
 
 
 @trait

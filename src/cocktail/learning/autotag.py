@@ -52,7 +52,7 @@ def table(documents: Iterable[Document]) -> dict[str, Any]:
 
 
 def chain_numbers(document: Document, spans: Sequence[Span]) -> Ints:
-    """The implied links without listing them: two spans are linked just if their numbers are equal."""
+    """The implied links, unlisted: two spans are linked just if their numbers are equal."""
     chains = distinct(document)
     number = {mention.span: n for n, chain in enumerate(chains) for mention in chain}
     return np.array([number.get(s, len(chains) + n) for n, s in enumerate(spans)], np.int32)

@@ -16,7 +16,7 @@ _SURPRISE = 2.5, 1.0  # standard deviations of unexpected verdicts: where found,
 
 
 def foil_gain(both: float, candidate: float, seed: float, as_printed: bool = False) -> float:
-    """From the positives that both cover and the two precisions. The paper prints the other sign."""
+    """From the positives that both cover, and two precisions. The paper prints the other sign."""
     gain = both * (math.log2(candidate) - math.log2(seed))
     return -gain if as_printed else gain
 
@@ -72,7 +72,8 @@ class Searcher:
                 scored.append((*max(gains, default=(0.0, "nothing")), when, source, rule))
         if scored:
             gain, seed, when, source, rule = max(scored, key=lambda option: option[0])
-            origin = f"bootstrapped from {source}; FOIL-Gain {gain:.1f} over {seed}; {_record(held, when)}"
+            origin = f"bootstrapped from {source}; FOIL-Gain {gain:.1f} over {seed}; "
+            origin += _record(held, when)
             yield rule.model_copy(
                 update={"origin": origin, "example": _example(learn, self.learn, when, True)}
             )
@@ -99,7 +100,8 @@ def _unexpected(sample: Sample, sign: int) -> list[Conjunction]:
     """Patterns among the links that the model rates too low or, with `sign` -1, too high."""
 
     def merit(residual: Floats, variance: Floats, _fired: Floats) -> Floats:
-        return np.divide(np.maximum(sign * residual, 0) ** 2, variance + 5)
+        merits: Floats = np.maximum(sign * residual, 0) ** 2 / (variance + 5)
+        return merits
 
     return search(sample, _residuals(sample), merit, COVERAGE)
 
@@ -119,7 +121,7 @@ def _is_new(when: Conjunction, effect: str, known: Sequence[Heuristic]) -> bool:
 
 
 def _coverage(heuristic: Heuristic, annotated: Sample, closed: Sample) -> tuple[Flags, float]:
-    """The anaphors that a rule links into their closed chains, and its precision on annotated text."""
+    """The anaphors that a rule links into their closed chains, and its annotated precision."""
     when = [condition for condition in heuristic.when if "chain." not in condition]
     if heuristic.within is not None and heuristic.within <= 3:
         when.append("nearby" if heuristic.within else "same_sentence")

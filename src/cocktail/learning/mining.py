@@ -58,6 +58,7 @@ def _precise(sample: Sample, precision: float, coverage: int) -> list[Conjunctio
 
     def merit(right: Floats, wrong: Floats, fired: Floats) -> Floats:
         share = np.minimum(right / fired / max(precision, 1e-6), 1)
-        return np.multiply(right * share**12, np.where(share < 1, 0.5, 1))
+        merits: Floats = right * share**12 * np.where(share < 1, 0.5, 1)
+        return merits
 
     return search(thinned, (thinned.right, ~thinned.right), merit, min(coverage, len(thinned)))

@@ -67,7 +67,7 @@ class Survey:
         parts, proposed, offset = [], [], 0
         for number, case in enumerate(cases):
             if case.blocks:
-                done = proposer and proposer.run(case.analysis, case.blocks)
+                done = proposer.run(case.analysis, case.blocks) if proposer else None
                 part, proposals = _sample(number, case, done, proposer, closure)
                 parts.append(part)
                 proposed.append(proposals + np.array([offset, 0]))

@@ -33,7 +33,7 @@ def list_chains(chains: Sequence[Chain]) -> str:
     for chain in chains:
         lines.append(_title(chain))
         rows = [(f"{m.start}-{m.end}", quote(m.text), m.link) for m in chain.mentions]
-        left, middle = (max(len(row[column]) for row in rows) for column in (0, 1))
+        left, middle = max(len(row[0]) for row in rows), max(len(row[1]) for row in rows)
         for offsets, words, link in rows:
             why = f"{link.confidence:.2f}  {', '.join(link.heuristics)}" if link else ""
             lines.append(f"   {offsets:>{left}}  {words:<{middle}}  {why}".rstrip())

@@ -44,7 +44,8 @@ def closing() -> str:
 def framed(page: str) -> str:
     """For a notebook, whose own page must stay as it is."""
     style = "width:100%;height:30em;border:1px solid #8884"
-    return f'<iframe title="Chains" sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
+    attributes = f'title="Chains" sandbox="allow-scripts" style="{style}"'
+    return f'<iframe {attributes} srcdoc="{escape(page)}"></iframe>'
 
 
 def article(

@@ -1,5 +1,6 @@
 """From the proposals to chains, each link with the evidence that it rests on."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable
@@ -82,14 +83,14 @@ def _rels(done: Pass, method: Method) -> dict[tuple[int, int], float]:
 
 
 def _links(chains: list[list[int]], held: dict[tuple[int, int], Proposal]) -> dict[int, Proposal]:
-    """Each mention's own best tie. One with none was joined by a later mention, and takes its tie."""
+    """Each mention's own best tie or, if a later mention joined it to the chain, that one's."""
     backward, forward = defaultdict(list), defaultdict(list)
     for (anaphor, antecedent), tie in held.items():
         backward[anaphor].append(tie._replace(antecedent=antecedent))
         forward[antecedent].append((anaphor, tie))
     links = {}
     for chain in chains:
-        for before, mention in zip(chain, chain[1:], strict=False):
+        for before, mention in itertools.pairwise(chain):
             if backward[mention]:
                 links[mention] = max(backward[mention], key=lambda tie: tie.probability)
             else:

@@ -4,6 +4,7 @@ A heuristic that picks any member of a chain speaks for the whole chain: as in t
 its vote goes to the member nearest the anaphor. The votes on one chain are the vector v_ij.
 """
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
@@ -86,7 +87,7 @@ class Proposer:
         self._cues_by_state: dict[int, int] = {}
 
     def run(self, analysis: Analysis, blocks: Iterable[Block], ordered: bool = False) -> Pass:
-        """With `ordered`, the first heuristic in order decides; else the counts of the vectors do."""
+        """With `ordered`, the first heuristic in order decides; else the counts do."""
         thresholds = np.full(len(analysis.mentions), self.threshold)
         # These pronouns nearly always refer to something, so their best guess is worth more.
         thresholds[it(analysis) | they(analysis)] = self._lenient.get("it-they", self.threshold)
@@ -128,7 +129,7 @@ class Proposer:
         rows, numbers = np.nonzero(masks * ((effects == "link") | (effects == "bind")))
         found = list(zip(numbers.tolist(), masks[rows, numbers].tolist(), strict=True))
         edges = np.searchsorted(rows, np.arange(len(masks) + 1)).tolist()
-        matches = [found[low:high] for low, high in zip(edges, edges[1:], strict=False)]
+        matches = [found[low:high] for low, high in itertools.pairwise(edges)]
         return matches, forbidden.tolist(), [_Cues(row) for row in masks * (effects == "weigh")]
 
     def _context(self, block: Block) -> list[list[tuple[int, float]]]:
@@ -150,7 +151,7 @@ class Proposer:
         barred: list[int],
         context: list[tuple[int, float]],
     ) -> dict[Entity, list[int]]:
-        """For each chain that is proposed: its vector, its nearest matched column, and its state."""
+        """For each proposed chain: its vector, its nearest matched column, and its state."""
         entity_of, own = entities.of, entities.of[anaphor]
         states = dict.fromkeys((entity_of[other] for other in barred), -1)
         votes: dict[Entity, list[int]] = {}

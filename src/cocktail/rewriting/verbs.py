@@ -42,7 +42,7 @@ class Verbs:
         for verb, form in new.items():
             old = words.forms[verb]
             form = form.upper() if old.isupper() else form.title() if old[0].isupper() else form
-            space = " " * (verb == after and words.start[verb] == words.end[pronoun])
+            space = " " if verb == after and words.start[verb] == words.end[pronoun] else ""
             if form != old:
                 changes.append((int(words.start[verb]), int(words.end[verb]), space + form))
         return changes

@@ -1,8 +1,9 @@
 """Lining a response up with its key, whatever their formats."""
 
-import os
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def _mapping(key: Document, response: Document) -> Callable[[Span], Span]:
         return lambda span: (starts[there.searchsorted(span[0])], ends[there.searchsorted(span[1])])
     if key.tokens and response.tokens:
         return _by_token(TokenView(key), TokenView(response))
-    same = len(os.path.commonprefix([ours, theirs]))
+    same = sum(1 for _ in takewhile(bool, map(operator.eq, ours, theirs)))
     near = [
         document.text[max(places[same] - 15, 0) : places[same] + 20] if same < len(places) else ""
         for document, places in ((key, here), (response, there))

@@ -40,7 +40,8 @@ def compare(
 def distinct(document: Document) -> list[list[Markable]]:
     """The chains, with a repeated mention left only in the chain that starts first."""
     seen: set[Hashable] = set()
-    chains, repeats = [], []
+    chains = []
+    repeats: list[Markable] = []
     for chain in in_order(document.chains):
         kept: list[Markable] = []
         for mention in chain:
@@ -105,6 +106,6 @@ def _heads(mention: Markable, text: str, match: Match) -> tuple[Span, ...]:
 
 
 def _shares_head(mention: Markable, wanted: Markable, text: str) -> bool:
-    """A mention that reaches out to the left of the key's is headed elsewhere, as in "the top of X"."""
+    """A mention that reaches left of the key's may be headed there, as "the top of X" is."""
     ours = _heads(replace(mention, head=None), text, "head")
     return all(wanted.start <= start and end <= wanted.end for start, end in ours)
