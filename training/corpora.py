@@ -1,4 +1,4 @@
-"""The corpora as training examples, and the documents that the network must never see."""
+"""The corpora as training examples."""
 
 import itertools
 from bisect import bisect_left
@@ -13,28 +13,10 @@ from cocktail.formats.gap import Question
 from cocktail.formats.inputs import read_documents
 from cocktail.formats.tokenised import TokenView
 from training.examples import Choice, Example, Gold
+from training.splits import split_gap, split_gum, split_litbank
 
-NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
 _LITBANK_TYPES = {"PER": "person", "ORG": "organization", "VEH": "object"}
 _LITBANK_TYPES |= dict.fromkeys(("FAC", "GPE", "LOC"), "place")
-
-
-def split_gum(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files that the network learns from, and those kept for counting evidence."""
-    files = sorted((folder / "train").glob("*.conllu"))
-    permitted = [path for path in files if path.name.split("_")[1] not in NON_COMMERCIAL]
-    seen = [path for index, path in enumerate(permitted) if index % 10 != 5]
-    return seen, [path for path in files if path not in seen]
-
-
-def split_litbank(folder: Path) -> tuple[list[Path], list[Path]]:
-    files = sorted((folder / "train").glob("*.conll"))
-    return [path for path in files if path not in files[2::5]], files[2::5]
-
-
-def split_gap(folder: Path) -> tuple[list[Document], list[Document]]:
-    snippets = read_documents([folder / "gap-development.tsv"])
-    return [snippet for index, snippet in enumerate(snippets) if index % 8], snippets[::8]
 
 
 def load(data: Path) -> dict[str, list[Example]]:

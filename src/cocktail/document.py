@@ -38,8 +38,9 @@ Chains: TypeAlias = tuple[tuple[Markable, ...], ...]
 
 
 def in_order(chains: Iterable[Iterable[Markable]]) -> Chains:
+    """Chains that start with one mention keep their given order, as in the reference scorer."""
     ordered = (tuple(sorted(chain, key=lambda mention: mention.place)) for chain in chains)
-    return tuple(sorted(filter(None, ordered), key=lambda chain: [m.place for m in chain]))
+    return tuple(sorted(filter(None, ordered), key=lambda chain: chain[0].place))
 
 
 @dataclass(frozen=True)

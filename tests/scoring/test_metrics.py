@@ -69,11 +69,11 @@ def test_the_reference_scorers_cases(data):
     folder = data / "scorer-cases"
     expected = json.loads((folder / "expected.json").read_text())
     assert len(expected) == 36
-    for case in expected:
-        sides = (read_documents([folder / case[side]]) for side in ("key", "response"))
+    for response, case in expected.items():
+        sides = (read_documents([folder / name]) for name in (case["key"], response))
         found = summarise(compare(*pair) for pair in pair_documents(*sides))
         for name in ("muc", "bcub", "ceafm", "ceafe", "blanc"):
-            assert found[name] == pytest.approx(case[name], abs=1e-4), (case["response"], name)
+            assert found[name] == pytest.approx(case[name], abs=1e-4), (response, name)
 
 
 def test_calibration_by_hand():

@@ -16,7 +16,7 @@ from cocktail.document import Span
 _LEAST_ODDS = {"ontonotes": 0.04, "muc": 0.25, "litbank": 0.15}
 _SURE_PRONOUNS = frozenset(PRONOUNS) - AMBIGUOUS
 _NOT_IT = _SURE_PRONOUNS - {"it", "its", "itself"}
-_IT = frozenset({"it"})
+_IT, _NIGHTFALL = frozenset({"it"}), frozenset({"dark", "darker", "late"})
 
 
 class Extent(NamedTuple):
@@ -50,10 +50,18 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
     if scheme == "muc":
         pronoun |= (relative := _relative(words))
         chosen |= relative
+    # The "Quill" of "Ada Quill" is no mention of its own.
+    head = reading.head
+    within_name = (
+        words.attached_as("flat") & chosen[head] & (reading.last[head] >= np.arange(len(words)))
+    )
+    chosen &= ~within_name | (odds > odds[head])
     keys = np.flatnonzero(chosen & ~_pleonastic(words))
     first, last = (
         np.where(pronoun[keys], keys, edge[keys]) for edge in (reading.first, reading.last)
     )
+    if scheme != "litbank":  # the other schemes take a possessor's "'s" in
+        last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[keys]
     found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))
     for low, high in map(words.extent, names):
         inside = [key for key in range(low, high + 1) if key in found]
@@ -72,7 +80,10 @@ def _relative(words: Words) -> Flags:
 
 
 def _pleonastic(words: Words) -> Flags:
-    """The "it" of "it is raining" and "it seems that"."""
-    weather = words.attached_as("nsubj expl") & words.among(lexicon.WEATHER)[words.reading.head]
+    """The "it" of "it is raining", "it grew late" and "it seems that"."""
+    falls = words.child(words.among(_NIGHTFALL) & words.attached_as("xcomp")) >= 0
+    weather = (
+        words.attached_as("nsubj expl") & (words.among(lexicon.WEATHER) | falls)[words.reading.head]
+    )
     expletive = words.attached_as("expl") & (words.reading.mention_odds < 0.7)
     return words.among(_IT) & (weather | expletive)

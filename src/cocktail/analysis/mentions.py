@@ -166,6 +166,8 @@ class _Describer:
     def _fits(self, entity: int, person_odds: float, plural: bool, lemma: str) -> int:
         if entity == ORGANIZATION or lemma in lexicon.COLLECTIVES:
             return IT | THEY | (SOMEONE if person_odds > 0.2 and entity == ORGANIZATION else 0)
+        if lemma in lexicon.UNCHANGING_PLURALS:
+            return THEY | IT | (HE | SHE if entity == ANIMAL else 0)
         if plural:
             return THEY
         if entity == ANIMAL:

@@ -9,9 +9,10 @@ import numpy as np
 
 from cocktail.analysis import lexicon
 from cocktail.analysis.mentions import Mentions
+from cocktail.analysis.pairs import NEAR
 from cocktail.analysis.quotations import find_quotations
 from cocktail.analysis.words import Words
-from cocktail.arrays import Flags, Ints, number
+from cocktail.arrays import Flags, Ints, flags, number
 
 _REACH = 14  # words between a quotation and the verb that introduces it
 
@@ -23,6 +24,14 @@ class Speech:
     voice: Ints  # by mention: the party whose words it is among
     party: Ints  # by mention: the party to the talk that it stands for, or -1
     guessed: Flags  # by mention: the party rests on turn-taking, not on an attribution
+
+    def awaiting(self, mentions: Mentions) -> Flags:
+        """Each "I" or "you" whose party is about to be named, as in: "I agree," said Ada."""
+        named = np.flatnonzero((self.party >= 0) & ~self.guessed & (mentions.person == 3))
+        first = np.full(self.party.max(initial=0) + 2, -1)
+        first[self.party[named[::-1]]] = named[::-1]
+        ahead = first[self.party] - np.arange(len(mentions))
+        return flags((mentions.person < 3) & ~self.guessed & (ahead > 0) & (ahead < NEAR))
 
 
 @dataclass
@@ -47,10 +56,12 @@ def find_speech(
     fresh = count(len(labelled) + 2)
     # Party 0 is the narrator, and party 1 the reader.
     voice = np.where(speaker < 0, 0, speaker + 2)
-    hearer = np.append(_hearers([party + 2 for party in parties.tolist()], 1), 1)[turn]
+    hearer = np.array([*_hearers([party + 2 for party in parties.tolist()], 1), 1])[turn]
     named = np.full(len(words), -1)
     guessed = np.zeros(len(words), bool)
-    quotation = find_quotations(words.forms, words.reading.starts_sentence, words.starts_paragraph)
+    quotation = find_quotations(
+        _with_turned_quotes(words), words.reading.starts_sentence, words.starts_paragraph
+    )
     for talk in _conversations(words, quotation):
         for index, each in enumerate(talk):
             answers = each.speaker < 0 and index > 1
@@ -76,6 +87,17 @@ def find_speech(
     unsure = guessed[key] | words.attached_as("vocative")[key]
     _name_speakers(mentions, labelled, parties, party, unsure)
     return Speech(speaker, quotation, voice[key], party, unsure)
+
+
+def _with_turned_quotes(words: Words) -> list[str]:
+    """A straight quotation mark opens if it leans on the word after it, and closes if not."""
+    forms, text = list(words.forms), words.text
+    for word in (n for n, form in enumerate(forms) if form == '"'):
+        at = int(words.start[word])
+        before, after = text[max(at - 1, 0) : at].strip(), text[at + 1 : at + 2].strip()
+        if bool(before) != bool(after):
+            forms[word] = "“" if after else "”"
+    return forms
 
 
 def _hearers(voices: list[int], otherwise: int) -> list[int]:

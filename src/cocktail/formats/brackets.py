@@ -23,7 +23,7 @@ class BracketReader:
 
     def __init__(self, name: str, id_field: int | None = None) -> None:
         self._name, self._id_field = name, id_field
-        self._open: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
+        self._open: dict[str, list[tuple[int, int]]] = defaultdict(list)  # (found, line)
         self._found: list[Bracketed] = []
 
     def read(self, cell: str, token: int, line: int) -> None:
@@ -37,7 +37,8 @@ class BracketReader:
             if closed:
                 self._found.append(Bracketed(label, token, token))
             elif label:
-                self._open[self.id_of(label)].append((label, token, line))
+                self._open[self.id_of(label)].append((len(self._found), line))
+                self._found.append(Bracketed(label, token, -1))
             elif closing:
                 waiting = self._open[closing] or self._open[self.id_of(closing)]
                 if not waiting:
@@ -45,8 +46,8 @@ class BracketReader:
                         f"{self._name}:{line}: unbalanced brackets: {closing!r} closes, "
                         "but was never opened"
                     )
-                label, first, _ = waiting.pop()
-                self._found.append(Bracketed(label, first, token))
+                place, _ = waiting.pop()
+                self._found[place] = self._found[place]._replace(last=token)
 
     def id_of(self, label: str) -> str:
         if self._id_field is None:
@@ -54,7 +55,7 @@ class BracketReader:
         return label.split("-")[: self._id_field + 1][-1]
 
     def finish(self) -> list[Bracketed]:
-        unclosed = [(line, chain) for chain, rest in self._open.items() for _, _, line in rest]
+        unclosed = [(line, chain) for chain, rest in self._open.items() for _, line in rest]
         if unclosed:
             line, chain = min(unclosed)
             raise CocktailError(

@@ -63,6 +63,8 @@ def _document(table: Table, name: str) -> Document:
             columns.pop()
         columns += [""] * (len(columns) == width - 1 and width > 5 and columns[-1] in _NOTHING)
         word = columns[min(3, max(len(columns) - 2, 0))]
+        # OntoGUM's three columns are stripped of every "|", even where that is the word.
+        word = word or "|" * (len(columns) == 3)
         if len(columns) < max(2, min(width, 5)) or not word.strip():
             raise CocktailError(f"{name}:{number}: too few columns for a word and its coreference")
         if columns[-1] not in _NOTHING:

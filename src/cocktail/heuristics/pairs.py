@@ -35,6 +35,7 @@ class Vocabulary:
     verb: Ints
     name: Ints
     opening: Ints
+    abbreviated: Flags
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Vocabulary":
@@ -60,6 +61,7 @@ class Vocabulary:
             number(words.lower[word][:5] for word in words.reading.head[mentions.head].tolist()),
             number(name and name.words for name in mentions.names),
             number(words.lower[word] for word in mentions.first.tolist()),
+            np.array([words.forms[word].isupper() for word in mentions.head.tolist()], bool),
         )
 
 

@@ -93,6 +93,13 @@ def may_agree(p: Pairs) -> Flags:
 
 
 @relation
+def first_to_agree(p: Pairs) -> Flags:
+    """the antecedent is the nearest mention that agrees"""
+    agreeing = agrees(p) & p.present
+    return flags(agreeing & (agreeing.cumsum(1, dtype=np.int8) == 1))
+
+
+@relation
 def no_rival(p: Pairs) -> Flags:
     """no other name or noun agrees in this sentence or the two before"""
     rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
@@ -171,7 +178,7 @@ def name_within(p: Pairs) -> Flags:
 @relation
 def acronym(p: Pairs) -> Flags:
     """one is the other's initials"""
-    short = p.analysis.spans.core_size == 1
+    short = p.vocabulary.abbreviated
     return flags(p.same(p.analysis.spans.initials) & (p.anaphor(short) != p.antecedent(short)))
 
 

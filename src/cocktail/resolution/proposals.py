@@ -94,6 +94,7 @@ class Proposer:
         thresholds[he_or_she(analysis)] = self._lenient.get("he-she", self.threshold)
         done = Pass(Entities(analysis), thresholds.tolist())
         kinds = analysis.mentions.kind.tolist()
+        awaiting = analysis.speech.awaiting(analysis.mentions).tolist()
         for block in blocks:
             rows = zip(
                 block.pairs.candidates.tolist(),
@@ -112,6 +113,7 @@ class Proposer:
                 vectors = {
                     entity.last: (vector | (cues[column] & self._cues_for(state)), column)
                     for entity, (vector, column, state) in votes.items()
+                    if not awaiting[anaphor] or vector & self._binding
                 }
                 done.proposals.append(
                     self._choose(done, anaphor, self.tables[kind], vectors, ordered)

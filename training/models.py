@@ -1,0 +1,43 @@
+"""The recipe of the three shipped models, in the commands that users have.
+
+Evidence is counted only on documents that the network never saw.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+
+from cocktail.heuristics.model import FOLDER, SHIPPED
+from training.splits import split_gum, split_litbank
+
+
+def recipes(data: Path) -> dict[str, list[object]]:
+    return {
+        "general": [*split_gum(data / "ontogum")[1], "--scheme", "ontonotes", "--no-singletons"],
+        "muc": [*split_gum(data / "gum")[1], "--scheme", "muc", "--no-singletons"],
+        "literary": [*split_litbank(data / "litbank")[1], "--scheme", "litbank", "--singletons"],
+    }
+
+
+def main(data: Path, only: str = "") -> None:
+    raw = [data / "books", data / "ewt" / "train.conllu", data / "gap" / "gap-development.tsv"]
+    unlabelled = [argument for path in raw for argument in ("--unlabelled", path)]
+    Path("build").mkdir(exist_ok=True)
+    for name in [only] if only else SHIPPED:
+        first, corpus = Path(f"build/{name}.toml"), recipes(data)[name]
+        plot = ["--plot", "docs/learning-curve.svg"] * (name == "general")
+        # Rules for predicted mentions, and then for given ones.
+        _bootstrap(*corpus, *unlabelled, "--model", "seeds", "-o", first, *plot)
+        _bootstrap(*corpus, "--gold-mentions", "--model", first, "-o", FOLDER / f"{name}.toml")
+
+
+def _bootstrap(*arguments: object) -> None:
+    subprocess.run(
+        [sys.executable, "-m", "cocktail", "bootstrap", *map(str, arguments)], check=True
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
