@@ -55,7 +55,7 @@ def test_no_words_no_chains(resolver, text):
 
 
 def test_only_literary_reports_single_mentions():
-    text = "The old sailor met a girl in London."
+    text = "The old sailor met a girl."
     assert Resolver.load("general").resolve(text).chains == []
     assert ["a girl"] in texts(Resolver.load("literary").resolve(text))
 

@@ -25,8 +25,8 @@ from tests.marked import expect
             },
         ),
         (
-            "[1 Morgan Stanley] hired [2 Tom Ash]. [2 He] thanked [1 it].",
-            {"entities": [{"name": "Morgan Stanley", "type": "organisation"}]},
+            "[2 Tom Ash] thanked [1 Laura Ashley] for [1 its] help.",
+            {"entities": [{"name": "Laura Ashley", "type": "organisation"}]},
         ),
     ],
 )

@@ -41,8 +41,12 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
+        # That fusion's kernel takes five times as long as the two that it replaces.
+        unfused = {"disabled_optimizers": ["SkipLayerNormFusion"]}
         self._reader, self._scorer = (
-            onnxruntime.InferenceSession(FOLDER / name, options, ["CPUExecutionProvider"])
+            onnxruntime.InferenceSession(
+                FOLDER / name, options, ["CPUExecutionProvider"], **unfused
+            )
             for name in ("reader.onnx", "antecedents.onnx")
         )
         self._pieces = Pieces(FOLDER / "pieces.txt")

@@ -11,6 +11,7 @@ from cocktail.analysis.pairs import NEAR, WIDTH
 from cocktail.analysis.pronouns import SINGULAR_THEY
 from cocktail.arrays import Flags, Ints, flags
 from cocktail.heuristics.pairs import Pairs
+from cocktail.heuristics.traits import TRAITS, pronoun
 
 Relation: TypeAlias = Callable[[Pairs], Flags]
 RELATIONS: dict[str, Relation] = {}
@@ -103,7 +104,7 @@ def first_to_agree(p: Pairs) -> Flags:
 def no_rival(p: Pairs) -> Flags:
     """no other name or noun agrees in this sentence or the two before"""
     rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
-    rivals &= p.antecedent(p.analysis.mentions.of_kind("definite", "bare", "indefinite", "name"))
+    rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"][0](p.analysis))
     alone: Flags = rivals.sum(1, keepdims=True) <= rivals
     return alone
 
@@ -221,6 +222,12 @@ def same_role(p: Pairs) -> Flags:
 def same_verb(p: Pairs) -> Flags:
     """they depend on the same word, or on repetitions of it"""
     return p.same(p.vocabulary.verb)
+
+
+@relation
+def same_governor(p: Pairs) -> Flags:
+    """they depend on the very same word"""
+    return p.same(p.analysis.spans.governor)
 
 
 @relation

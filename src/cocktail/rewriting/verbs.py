@@ -18,7 +18,15 @@ class Verbs:
         self.words = words
         self.plural_verbs: dict[int, list[int]] = defaultdict(list)
         helper = words.attached_as("aux aux:pass cop")
-        for verb in np.flatnonzero(words.tagged("VBP") | words.among(frozenset({"were"}))).tolist():
+        finite = words.tagged("VBP") | words.among(frozenset({"were"}))
+        # In "they teach and study", the second verb is easily taken for an infinitive.
+        finite |= (
+            words.tagged("VB")
+            & words.attached_as("conj")
+            & finite[words.reading.head]
+            & (words.child(helper) < 0)
+        )
+        for verb in np.flatnonzero(finite).tolist():
             predicate = words.heads[verb] if helper[verb] else verb
             self.plural_verbs[int(words.subject[predicate])].append(verb)
 
