@@ -14,7 +14,7 @@ from cocktail.analysis.grammar import ROLES
 from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import KINDS
 from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
-from cocktail.arrays import Flags, flags
+from cocktail.arrays import Flags, Ints, flags
 
 Trait: TypeAlias = Callable[[Analysis], Flags]
 TRAITS: dict[str, tuple[Trait, str]] = {}
@@ -223,6 +223,38 @@ def guessed_party(a: Analysis) -> Flags:
 def repeated(a: Analysis) -> Flags:
     """has a head word that the text uses three times or more"""
     return np.bincount(a.spans.head, minlength=1)[a.spans.head] >= 3
+
+
+def _is_first_of_its_head(heads: Ints) -> Flags:
+    firsts = np.zeros(len(heads), bool)
+    firsts[np.unique(heads, return_index=True)[1]] = True
+    return firsts
+
+
+@trait
+def head_used_before(a: Analysis) -> Flags:
+    """has the head word of an earlier mention"""
+    return ~_is_first_of_its_head(a.spans.head)
+
+
+@trait
+def head_used_later(a: Analysis) -> Flags:
+    """has the head word of a later mention"""
+    return ~_is_first_of_its_head(a.spans.head[::-1])[::-1]
+
+
+@trait
+def pronoun_follows(a: Analysis) -> Flags:
+    """could be what a pronoun among the next four mentions stands for"""
+    fits = np.pad(a.mentions.fits * (pronoun(a) & (a.mentions.person == 3)), (0, 4))
+    following = np.bitwise_or.reduce([fits[n : n + len(a.mentions)] for n in range(1, 5)])
+    return flags(following & a.mentions.likely & ~SINGULAR_THEY)
+
+
+@trait
+def isolated(a: Analysis) -> Flags:
+    """has a head word that no other mention has, and no pronoun follows it"""
+    return ~(head_used_before(a) | head_used_later(a) | pronoun_follows(a))
 
 
 @trait

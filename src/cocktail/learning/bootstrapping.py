@@ -12,7 +12,7 @@ from cocktail.arrays import Ints
 from cocktail.errors import CocktailError
 from cocktail.heuristics.model import Model
 from cocktail.heuristics.rule import Heuristic
-from cocktail.learning.candidates import Searcher
+from cocktail.learning.candidates import GROUPS, Searcher
 from cocktail.learning.cases import Case, score
 from cocktail.learning.counting import count
 from cocktail.learning.samples import Survey
@@ -62,18 +62,18 @@ def bootstrap(
             Survey(learn, proposer(base)), Survey(held, proposer(base)), closed, as_printed
         )
         tag, active = _free_tag(model), model.active(rules_only)
-        found = [rule for kind in range(len(KINDS)) for rule in searcher.best(kind, active, tag)]
-        trial = count(base.with_heuristics(found), learn, rules_only, start, passes=1)
+        found = [rule for group in GROUPS for rule in searcher.best(group, active, tag)]
+        trial = count(model.with_heuristics(found), learn, rules_only, start, passes=1)
         gains = _net_links(held, proposer(trial)) - _net_links(held, proposer(base))
-        added = [rule for rule in found if gains[KINDS.index(rule.anaphor[0])] > 0]
+        gained = {kinds: sum(int(gains[KINDS.index(kind)]) for kind in kinds) for kinds in GROUPS.values()}
+        added = [rule for rule in found if gained[rule.anaphor] > 0]
         if added:
             model = count(model.with_heuristics(added), cases, rules_only, start, passes=1)
-        gained = int(sum(gains[KINDS.index(kind)] for kind in {rule.anaphor[0] for rule in added}))
+        net = sum(gained[kinds] for kinds in {rule.anaphor for rule in added})
         history.append(
             Round(
                 number,
-                added,
-                gained,
+                added, net,
                 score(cases, proposer(model)) if added else history[-1].scores,
             )
         )

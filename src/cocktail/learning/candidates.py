@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import ge
 
 import numpy as np
+from scipy.special import expit, logit
 
 from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Flags, Floats
@@ -11,8 +14,10 @@ from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.samples import Sample, Survey, column_of
 from cocktail.learning.search import Conjunction, examples, search
 
+# Kinds that behave alike share their rules, and so their evidence.
+GROUPS = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]} | {kind: (kind,) for kind in (*KINDS[3:5], "name")}
 COVERAGE = 15  # the fewest times that a candidate must fire on the annotated documents
-_SURPRISE = 2.5, 1.0  # standard deviations of unexpected verdicts: where found, and held out
+_SURPRISE = 3.0, 1.5  # standard deviations of unexpected verdicts: where found, and held out
 
 
 def foil_gain(both: float, candidate: float, seed: float, as_printed: bool = False) -> float:
@@ -29,28 +34,35 @@ class Searcher:
     ) -> None:
         self.learn, self.held, self.closed, self.as_printed = learn, held, closed, as_printed
 
-    def best(self, kind: int, existing: Sequence[Heuristic], tag: str) -> Iterator[Heuristic]:
-        """For one kind of anaphor: a rule that links, and rules that weigh for and against."""
-        known = [h for h in existing if KINDS[kind] in h.anaphor]
-        yield from self._linking(kind, known, f"{KINDS[kind]}-{tag}")
-        learn, held = self.learn.proposals(kind), self.held.proposals(kind)
-        for sign, stance in ((1, "for"), (-1, "against")):
-            for when in _unexpected(learn.thinned(), sign):
-                if _is_new(when, "weigh", known) and _holds(learn, held, when, sign):
-                    yield Heuristic(
-                        name=f"{KINDS[kind]}-{tag}-{stance}",
-                        anaphor=(KINDS[kind],),
-                        effect="weigh",
-                        when=when,
-                        example=_example(learn, self.learn, when, sign > 0),
-                        origin=f"bootstrapped from annotated text; {_record(held, when)}",
-                    )
-                    break
+    def best(self, group: str, existing: Sequence[Heuristic], tag: str) -> Iterator[Heuristic]:
+        """For one group of anaphors: a rule that links, and rules that weigh for and against."""
+        kinds = GROUPS[group]
+        known = [h for h in existing if set(kinds) & set(h.anaphor)]
+        yield from self._linking(kinds, known, f"{group}-{tag}")
+        learn, held = self.learn.proposals(kinds), self.held.proposals(kinds)
+        for letter in "abcd":
+            options = [(sign, when) for sign in (1, -1) for when in _unexpected(learn.thinned(), sign)]
+            good = [o for o in options if _is_new(o[1], "weigh", known) and _holds(learn, held, o[1], o[0])]
+            if not good:
+                return
+            sign, when = max(good, key=lambda option: abs(_surprise(learn, option[1])) * 0.9 ** len(option[1]))
+            known.append(
+                Heuristic(
+                    name=f"{group}-{tag}{letter}-{'for' if sign > 0 else 'against'}",
+                    anaphor=kinds,
+                    effect="weigh",
+                    when=when,
+                    example=_example(learn, self.learn, when, sign > 0),
+                    origin=f"bootstrapped from annotated text; {_record(held, when)}",
+                )
+            )
+            yield known[-1]
+            learn, held = _allowing_for(learn, when), _allowing_for(held, when)
 
-    def _linking(self, kind: int, known: list[Heuristic], name: str) -> Iterator[Heuristic]:
-        learn, held = self.learn.anaphors(kind), self.held.anaphors(kind)
+    def _linking(self, kinds: tuple[str, ...], known: list[Heuristic], name: str) -> Iterator[Heuristic]:
+        learn, held = (_unsolved(survey.anaphors(kinds)) for survey in (self.learn, self.held))
         sources = dict.fromkeys(_unexpected(learn.thinned(), 1), "annotated text")
-        closed = self.closed.anaphors(kind).thinned() if self.closed else learn.take(np.arange(0))
+        closed = self.closed.anaphors(kinds).thinned() if self.closed else learn.take(np.arange(0))
         sources = (
             dict.fromkeys(_uncovered(closed), "the closed chains of unlabelled text") | sources
         )
@@ -59,8 +71,8 @@ class Searcher:
         ]
         scored = []
         for when, source in sources.items():
-            if _is_new(when, "link", known) and _holds(learn, held, when, 1):
-                rule = Heuristic(name=name, anaphor=(KINDS[kind],), when=when)
+            if _is_new(when, "link", known) and _is_specific(learn, when) and _holds(learn, held, when, 1):
+                rule = Heuristic(name=name, anaphor=kinds, when=when)
                 covered, precision = _coverage(rule, learn, closed)
                 gains = (
                     (
@@ -77,6 +89,18 @@ class Searcher:
             yield rule.model_copy(
                 update={"origin": origin, "example": _example(learn, self.learn, when, True)}
             )
+
+
+def _unsolved(sample: Sample) -> Sample:
+    """A second right link for an anaphor that already has one is no news."""
+    known = sample.right & sample.solved[:, None]
+    return replace(sample, expected=np.where(known, 1, sample.expected))
+
+
+def _is_specific(sample: Sample, when: Conjunction) -> bool:
+    """No catch-all: it asks two things or more, and is right more often than not."""
+    right = sample.right[sample.picks(when)]
+    return len(when) > 1 and 2 * int(right.sum()) > len(right)
 
 
 def _uncovered(closed: Sample) -> list[Conjunction]:
@@ -106,14 +130,26 @@ def _unexpected(sample: Sample, sign: int) -> list[Conjunction]:
     return search(sample, _residuals(sample), merit, COVERAGE)
 
 
+def _surprise(sample: Sample, when: Conjunction) -> float:
+    """By how many standard deviations a rule's picks are right more often than expected."""
+    picked = sample.picks(when)
+    expected = sample.expected[picked]
+    variance = np.maximum(expected * (1 - expected), 0.05).sum()
+    return float((sample.right[picked] - expected).sum() / math.sqrt(variance + 0.5))
+
+
 def _holds(learn: Sample, held: Sample, when: Conjunction, sign: int) -> bool:
-    for sample, least in zip((learn, held), _SURPRISE, strict=True):
-        picked = sample.picks(when)
-        expected = sample.expected[picked]
-        spread = math.sqrt(np.maximum(expected * (1 - expected), 0.05).sum() + 0.5)
-        if sign * (sample.right[picked] - expected).sum() < least * spread:
-            return False
-    return len(learn.picks(when)[0]) >= COVERAGE
+    surprises = (sign * _surprise(sample, when) for sample in (learn, held))
+    return all(map(ge, surprises, _SURPRISE)) and len(learn.picks(when)[0]) >= COVERAGE
+
+
+def _allowing_for(sample: Sample, when: Conjunction) -> Sample:
+    """What the model would expect with a cue added, by one step of Newton's method."""
+    picked, expected = sample.picks(when), sample.expected.copy()
+    odds = expected[picked].clip(1e-3, 1 - 1e-3)
+    weight = (sample.right[picked] - odds).sum() / ((odds * (1 - odds)).sum() + 1)
+    expected[picked] = expit(logit(odds) + weight)
+    return replace(sample, expected=expected)
 
 
 def _is_new(when: Conjunction, effect: str, known: Sequence[Heuristic]) -> bool:

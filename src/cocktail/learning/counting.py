@@ -1,8 +1,9 @@
 """Counting the evidence: (p, n) for each vector, its back-off, and the order of each set."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from cocktail.arrays import Floats
 from cocktail.heuristics.model import Evidence, Model, setting_of
 from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.cases import Case
-from cocktail.resolution.evidence import bits
+from cocktail.resolution.evidence import bits, unpack
 from cocktail.resolution.proposals import Proposer
 
 COMMON = 10  # examples; a rarer vector is left to the back-off
@@ -99,12 +100,9 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evi
     """Logistic regression on the counts: a row of weights for each kind, with the bias last."""
     width = len(heuristics) + 1
     counts = Counter((example.kind, example.vector, example.right) for example in found)
-    columns = [[kind * width + n for n in (*bits(vector), width - 1)] for kind, vector, _ in counts]
-    places = np.array([column for row in columns for column in row], int)
-    edges = np.cumsum([0, *map(len, columns)])
-    design = sparse.csr_array(
-        (np.ones(len(places)), places, edges), (len(counts), len(KINDS) * width)
-    )
+    rows_of, columns = unpack((vector | 1 << len(heuristics) for _, vector, _ in counts), width).nonzero()
+    columns += width * np.array([kind for kind, _, _ in counts], int)[rows_of]
+    design = sparse.csr_array((np.ones(len(columns)), (rows_of, columns)), (len(counts), len(KINDS) * width))
     right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
     rows = (prior.get(kind, Evidence()) for kind in KINDS)
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
@@ -145,7 +143,7 @@ def _evidence(
     proposed = sum(example.right for example in found)
     vectors[""] = pairs[0] - proposed, pairs[1] - (len(found) - proposed)
     # A rule that a user wrote keeps its trust until the corpus has something to say about it.
-    fired = {number for vector in counts for number in bits(vector)}
+    fired = set(bits(reduce(or_, counts, 0)))
     known = prior.weights if prior else {}
     weighed = [(n, h) for n, h in heuristics if n in fired or h.origin != "user" or h.name in known]
     proposing = {number: h.name for number, h in weighed if h.proposes}
@@ -161,23 +159,20 @@ def _order(
     found: list[Example], names: dict[int, str], threshold: float, before: Sequence[str]
 ) -> tuple[str, ...]:
     """A decision list: next comes the heuristic that is most precise on the anaphors still left."""
-    verdicts: dict[int, dict[int, bool]] = {number: {} for number in names}
-    for example in found:
-        for number in bits(example.vector):
-            if number in names:
-                verdicts[number][example.anaphor] = example.right
+    numbers = list(names)
+    wanted = sum(1 << number for number in numbers)
+    fired = unpack((example.vector & wanted for example in found), wanted.bit_length() + 1)[:, numbers]
+    anaphors = np.array([example.anaphor for example in found])
+    right = np.array([example.right for example in found])
+    trusted = np.array([0.8 if name in before else threshold for name in names.values()])
     order: list[str] = []
-    left = {example.anaphor for example in found}
-
-    def precision(number: int) -> float:
-        open_ones = [right for anaphor, right in verdicts[number].items() if anaphor in left]
-        trusted = 0.8 if names[number] in before else threshold
-        return (sum(open_ones) + 4 * trusted) / (len(open_ones) + 4)
-
-    while verdicts:
-        best = max(verdicts, key=precision)
-        if precision(best) <= threshold or math.isclose(precision(best), threshold):
+    while len(order) < len(names):
+        precision = (fired[right].sum(0) + 4 * trusted) / (fired.sum(0) + 4)
+        best = int(precision.argmax())
+        if precision[best] <= threshold + 1e-9:
             break
-        order.append(names[best])
-        left -= verdicts.pop(best).keys()
+        order.append(names[numbers[best]])
+        trusted[best] = 0
+        left = ~np.isin(anaphors, anaphors[fired[:, best]])
+        fired, anaphors, right = fired[left], anaphors[left], right[left]
     return tuple(order)

@@ -23,8 +23,8 @@ class Mined(NamedTuple):
 def mine(cases: Sequence[Case], precision: float, coverage: int, most: int) -> Iterator[Mined]:
     """An ordered set for each kind: each rule is the best on the anaphors that are still left."""
     survey = Survey(cases, None)
-    for number, kind in enumerate(KINDS):
-        left = survey.anaphors(number)
+    for kind in KINDS:
+        left = survey.anaphors([kind])
         for rank in range(1, most + 1):
             options = [
                 (*_verdicts(left, when), when) for when in _precise(left, precision, coverage)

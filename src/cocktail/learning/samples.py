@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from cocktail.analysis.mentions import KINDS
 from cocktail.analysis.pairs import WIDTH
 from cocktail.arrays import Flags, Floats, Ints, run_starts
 from cocktail.heuristics.pairs import Masks
@@ -24,6 +25,7 @@ class Sample:
     scope: Masks
     right: Flags
     expected: Floats  # the model's probability for the candidate's chain
+    solved: Flags  # by row: the model already links it rightly
     direct: Flags  # a readable heuristic picked this very candidate
     place: Ints  # the case, and the anaphor in it
 
@@ -79,12 +81,15 @@ class Survey:
         kinds = [np.where(case.unmarked, -1, case.analysis.mentions.kind) for case in cases]
         self._kind = np.concatenate(kinds)
 
-    def anaphors(self, kind: int) -> Sample:
-        return self._all.take(self._kind == kind)
+    def _among(self, kinds: Sequence[str]) -> Flags:
+        return np.isin(self._kind, [KINDS.index(kind) for kind in kinds])
 
-    def proposals(self, kind: int) -> Sample:
+    def anaphors(self, kinds: Sequence[str]) -> Sample:
+        return self._all.take(self._among(kinds))
+
+    def proposals(self, kinds: Sequence[str]) -> Sample:
         """A row for each proposal that stood a chance, with just its candidate in scope."""
-        rows, columns = self._proposed[self._kind[self._proposed[:, 0]] == kind].T
+        rows, columns = self._proposed[self._among(kinds)[self._proposed[:, 0]]].T
         sample = self._all.take(rows)
         sample.scope[:] = np.uint64(1) << columns.astype(np.uint64)
         return sample
@@ -99,6 +104,7 @@ def _sample(
         block.pairs.release()
     size = len(candidates)
     expected, direct = np.zeros((size, WIDTH), np.float32), np.zeros((size, WIDTH), bool)
+    solved = np.zeros(size, bool)
     truth, proposed = case.truth, np.zeros((0, 2), int)
     if done and proposer and any(done.proposals):
         label = np.array([entity.last for entity in done.entities.of])
@@ -111,8 +117,9 @@ def _sample(
         expected[rows[firsts]] = np.maximum.reduceat(shares, firsts)
         expected[rows, columns] = odds
         direct[rows, columns] = [p.taken and bool(p.vector & proposer.readable) for _, p in listed]
+        solved[[i for i, p in listed if p.taken and truth[i] == truth[p.antecedent]]] = True
         proposed = np.stack([rows, columns], 1)[odds > 0.03]
     right = (truth[candidates] == truth[:, None]) & (candidates >= 0)
     scope = np.concatenate([block.present for block in case.blocks])
     place = np.stack([np.full(size, number), np.arange(size)], 1)
-    return Sample(masks, scope, right, expected, direct, place), proposed
+    return Sample(masks, scope, right, expected, solved, direct, place), proposed

@@ -16,7 +16,7 @@ Merit: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
 
 _CONDITIONS = [*NAMES, *(f"not {name}" for name in NAMES)]
 _BEAM, _DEPTH = 4, 4
-_WORTHWHILE = 1.04  # a further condition must raise the merit by this much
+_WORTHWHILE = 1.15  # a further condition must raise the merit by this much
 
 
 def search(

@@ -1,9 +1,12 @@
 """From a vector of heuristics to a probability, and from that to the paper's rel."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from operator import getitem
 
+import numpy as np
+
+from cocktail.arrays import Flags
 from cocktail.heuristics.model import Evidence
 from cocktail.heuristics.rule import Heuristic
 
@@ -28,6 +31,13 @@ def bits(vector: int) -> Iterator[int]:
         vector ^= lowest
 
 
+def unpack(vectors: Iterable[int], width: int) -> Flags:
+    """A row of flags for each vector."""
+    size = width // 8 + 1
+    packed = np.frombuffer(b"".join(vector.to_bytes(size, "little") for vector in vectors), np.uint8)
+    return np.unpackbits(packed.reshape(-1, size), 1, width, "little").view(bool)
+
+
 class Table:
     """The evidence for one kind of anaphor. A vector is an int, with a bit for each heuristic."""
 
@@ -36,7 +46,10 @@ class Table:
         bit = {heuristic.name: 1 << number for number, heuristic in enumerate(heuristics)}
         self.counted = bool(evidence.weights)
         self._bias = evidence.bias
-        self._weights = [evidence.weights.get(heuristic.name, 0.0) for heuristic in heuristics]
+        weights = [evidence.weights.get(heuristic.name, 0.0) for heuristic in heuristics]
+        # For each byte of a vector, the sum of the weights of each value that it can have.
+        in_bytes = np.reshape(weights + [0.0] * (-len(weights) % 8), (-1, 1, 8))
+        self._sums: list[list[float]] = (in_bytes * unpack(range(256), 8)).sum(2).tolist()
         self._counts = {
             sum(bit[name] for name in names.split()): counts
             for names, counts in evidence.vectors.items()
@@ -47,10 +60,9 @@ class Table:
             new = [h.name for h in _untrained_order(heuristics)]
         self.uncounted = sum(bit[name] for name in new)
         self.order = [bit[name] for name in (*new, *evidence.order) if name in bit]
-        self.probability = lru_cache(maxsize=20_000)(self._probability)
 
-    def _probability(self, vector: int) -> float:
-        odds = self._bias + sum(map(self._weights.__getitem__, bits(vector)))
+    def probability(self, vector: int) -> float:
+        odds: float = self._bias + sum(map(getitem, self._sums, vector.to_bytes(len(self._sums), "little")))
         prior = 1 / (1 + math.exp(-max(odds, -30)))
         p, n = self._counts.get(vector, (0, 0))
         smoothed = (p + BACK_OFF * prior) / (p + n + BACK_OFF)
