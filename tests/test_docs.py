@@ -24,7 +24,9 @@ def blocks(language):
     return [
         pytest.param(block, id=f"{page.stem}-{number}")
         for page in PAGES
-        for number, block in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S))
+        for number, block in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+        )
     ]
 
 
@@ -36,10 +38,14 @@ def steady(output):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_console_examples(block, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    }
     for step in re.split(r"^\$ ", block, flags=re.M)[1:]:
         line, _, expected = step.partition("\n")
-        done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            line, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert (done.returncode, steady(done.stdout)) == (0, steady(expected)), done.stderr
 
 
@@ -50,7 +56,9 @@ def test_python_examples(block):
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize("block", [block for block in blocks("sh") if re.search("^cocktail ", block.values[0], re.M)])
+@pytest.mark.parametrize(
+    "block", [block for block in blocks("sh") if re.search("^cocktail ", block.values[0], re.M)]
+)
 def test_commands_that_need_a_corpus_at_least_parse(block):
     commands = typer.main.get_command(app).commands
     for line in re.findall("^cocktail (.*)", block, re.M):
@@ -60,7 +68,9 @@ def test_commands_that_need_a_corpus_at_least_parse(block):
 
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_the_example_rule_does_what_its_example_says(block, save):
-    result = Resolver.load(save("own.toml", "version = 1\n" + block)).resolve("Ada Quill signed. The contractor was paid.")
+    result = Resolver.load(save("own.toml", "version = 1\n" + block)).resolve(
+        "Ada Quill signed. The contractor was paid."
+    )
     assert result.chains[0].mentions[1].link.heuristics == ("Contractor",)
 
 

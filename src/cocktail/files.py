@@ -1,6 +1,7 @@
 """Reading text, and writing files whole or not at all."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ def decode(data: bytes, name: object, first_line: int = 1) -> str:
         line = first_line + text.count("\n", 0, text.index("\0"))
         raise CocktailError(f"{name}:{line}: a NUL byte: this is a binary file, not UTF-8 text")
     return text
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Whichever line ends it has. `str.splitlines` would also split within a token."""
+    return enumerate(re.split(r"\r*\n|\r", text), 1)
 
 
 @contextmanager

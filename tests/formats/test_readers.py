@@ -46,6 +46,7 @@ def table(row, header="#begin document (a b); part 000"):
         table("a b\t0\t{n}\t{word}\t{coref}"),
         table("{n}\t{word}\t{coref}", "# begin document ").replace("|", "").replace("\t-", "\t_"),
         table("a\t0\t{n}\t{word}\t_\t_\t_\t_\t_\t_\t_\t_\t{coref}").replace("\t-", "\t"),
+        table("a 0 {n} {word} {coref}").replace("\n", "\r"),
         "\ufeff" + table("a 0 {n} {word} {coref}").replace("\n", "\r\n\r\n"),
     ],
 )

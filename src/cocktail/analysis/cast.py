@@ -17,6 +17,10 @@ from cocktail.arrays import Ints
 MAJOR = 12  # mentions; two names used this often are two people unless their words say otherwise
 _MOST_NAMESAKES = 50
 _Form = tuple[str, tuple[str, ...], str]  # title, words, suffix
+_SURNAME_TITLES = (
+    lexicon.TITLES - lexicon.MASCULINE_TITLES - lexicon.FEMININE_TITLES - lexicon.GIVEN_NAME_TITLES
+)
+_YOUTHFUL_TITLES = ("miss", "master", "mistress")
 _LISTED = {"masculine": HE, "feminine": SHE}
 
 
@@ -29,6 +33,7 @@ class Character:
     gender: int = 0  # from a title
     count: int = 0
     hinted: bool = False
+    thing: tuple[str, ...] = ()  # the words of a much-used name that is not a person's
 
     @property
     def likely_gender(self) -> int:
@@ -68,7 +73,14 @@ class Cast:
         if one == other:
             return False
         a, b = self.characters[one], self.characters[other]
-        return (a.hinted and b.hinted) or min(a.count, b.count) >= MAJOR or a.clashes(b)
+        major = min(a.count, b.count) >= MAJOR
+        if a.thing or b.thing:
+            # Two things may be one ("Britain", "the UK"), and "Smith" may be taken for a firm.
+            namesakes = {a.given, a.surname, b.given, b.surname} & {*a.thing, *b.thing}
+            return (
+                major and not (a.thing and b.thing) and not namesakes and not (a.hinted or b.hinted)
+            )
+        return (a.hinted and b.hinted) or major or a.clashes(b)
 
 
 def find_cast(mentions: Mentions) -> Cast:
@@ -86,6 +98,10 @@ def find_cast(mentions: Mentions) -> Cast:
     # Fuller forms first, so that the shorter ones have them to choose from.
     for form in sorted(forms, key=lambda f: (len(f[1]) == 1, not f[0], -len(uses[f]))):
         member[uses[form]] = grouper.place(names[form], len(uses[form]))
+    for form, where in uses.items():
+        if len(where) >= MAJOR and is_person[where].mean() < 0.5:
+            member[where] = len(grouper.characters)
+            grouper.characters.append(Character(count=len(where), thing=form[1]))
     return Cast(member, grouper.characters)
 
 
@@ -99,7 +115,7 @@ class _Grouper:
         """The character that a form names: a known one, a new one, or -1 if it is unclear."""
         new = self._parse(name, count)
         fitting = self._fitting(new)
-        if len(fitting) > 1 and not name.title:
+        if len(fitting) > 1 and (new.given or not name.title):
             fitting = self._foremost(fitting, new)
         if len(fitting) > 1 and count < MAJOR and len(name.words) == 1:
             return -1
@@ -118,10 +134,14 @@ class _Grouper:
         word = name.words[0]
         if len(name.words) > 1:
             new.given, new.surname = word, name.words[-1]
+        elif name.title in _SURNAME_TITLES and not lexicon.given_names().get(word):
+            new.surname = word  # Colonel Fitzwilliam is not Fitzwilliam Darcy
         elif self.as_given[word] != self.as_surname[word]:
             setattr(
                 new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word
             )
+        elif name.title in _YOUTHFUL_TITLES and word in lexicon.full_forms():
+            new.given = word
         elif (name.title and name.title not in lexicon.GIVEN_NAME_TITLES) or any(
             self.characters[number].surname == word for number in self.by_word[word]
         ):
@@ -139,6 +159,12 @@ class _Grouper:
 
     def _fits(self, new: Character, known: Character) -> bool:
         if new.clashes(known) or not (known.surname if new.surname else known.given):
+            return False
+        # "Kitty" is not Lady Catherine.
+        if new.given not in ("", known.given) and known.title in (
+            "lady",
+            *lexicon.GIVEN_NAME_TITLES,
+        ):
             return False
         # "Mrs. John Dashwood" is not John.
         if new.given and not new.gender and known.gender:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cocktail.document import Document, Markable, Span, in_order
 from cocktail.errors import CocktailError
-from cocktail.files import read_text, warn
+from cocktail.files import numbered_lines, read_text, warn
 from cocktail.formats.links import close_links
 from cocktail.formats.tokenised import fitted
 
@@ -18,7 +18,7 @@ _COREFERENCE = re.compile(r"coref|ident|equiv|same|anaph|alias|anteced", re.IGNO
 
 def read(annotations: str, name: str) -> Iterator[Document]:
     text = read_text(Path(name).with_suffix(".txt"))
-    lines = [(f"{name}:{n}", line.strip()) for n, line in enumerate(annotations.split("\n"), 1)]
+    lines = [(f"{name}:{n}", line.strip()) for n, line in numbered_lines(annotations)]
     marked = [(place, _parse(line, place)) for place, line in lines if line.startswith("T")]
     # Offsets may count a line end as one character where the text was since saved with two.
     folded = text.replace("\r\n", "\n")

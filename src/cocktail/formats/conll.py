@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from cocktail.document import Document, Markable, in_order
 from cocktail.errors import CocktailError
+from cocktail.files import numbered_lines
 from cocktail.formats.brackets import BracketReader, bracket_cells, nestable
 from cocktail.formats.tokenised import TextBuilder, TokenView, fitted
 
@@ -28,8 +29,8 @@ class Table:
 
 def read(text: str, name: str) -> Iterator[Document]:
     table = None
-    for number, line in enumerate(text.split("\n"), 1):
-        bare = line.strip(" \t\r\ufeff")
+    for number, line in numbered_lines(text):
+        bare = line.strip(" \t\ufeff")
         if begin := _BEGIN.fullmatch(bare):
             if table:
                 raise CocktailError(f"{name}:{number}: a document begins before the last has ended")
@@ -41,7 +42,7 @@ def read(text: str, name: str) -> Iterator[Document]:
         elif bare.startswith("#") and "\t" not in bare:
             continue
         elif table:
-            columns = line.strip(" \r").split("\t") if "\t" in bare else bare.split()
+            columns = line.strip(" ").split("\t") if "\t" in bare else bare.split()
             table.rows.append((number, [column.strip(" ") for column in columns]))
         elif bare:
             raise CocktailError(

@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 from cocktail.document import Chains, Document, Markable, Span, in_order
 from cocktail.errors import CocktailError
+from cocktail.files import numbered_lines
 from cocktail.formats.brackets import Bracketed, BracketReader
 from cocktail.formats.tokenised import TextBuilder
 
@@ -39,8 +40,8 @@ def comment(line: str) -> tuple[str, str]:
 def read(text: str, name: str) -> Iterator[Document]:
     bank = Treebank(1, DEFAULT_FIELDS)
     started = False
-    for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip(" \r\ufeff") if raw.strip() else ""
+    for number, raw in numbered_lines(text):
+        line = raw.strip(" \ufeff") if raw.strip() else ""
         key, value = comment(line)
         if key in ("newdoc", "newdoc id") and started:
             # Comments just above the newdoc line belong to the new document.

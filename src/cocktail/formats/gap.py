@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cocktail.document import Document, Markable, Span, in_order
 from cocktail.errors import CocktailError
+from cocktail.files import numbered_lines
 
 _COLUMNS = "id text pronoun pronoun-offset a a-offset a-coref b b-offset b-coref".split()
 
@@ -16,8 +17,8 @@ class Question:
 
 
 def read(text: str, name: str) -> Iterator[Document]:
-    lines = enumerate(text.split("\n"), 1)
-    rows = [(n, line.rstrip("\r").split("\t")) for n, line in lines if line.strip()]
+    lines = numbered_lines(text)
+    rows = [(n, line.split("\t")) for n, line in lines if line.strip()]
     headers = ([cell.strip().lower() for cell in row] for _, row in rows)
     start, header = next(
         ((n, h) for n, h in enumerate(headers) if set(_COLUMNS) <= set(h)), (0, [])

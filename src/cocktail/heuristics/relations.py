@@ -141,7 +141,7 @@ def same_name(p: Pairs) -> Flags:
 
 @relation
 def same_character(p: Pairs) -> Flags:
-    """they are forms of one person's name"""
+    """they are forms of one person's name, or uses of one frequent name"""
     return p.same(p.analysis.cast.member)
 
 

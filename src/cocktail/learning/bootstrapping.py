@@ -65,7 +65,9 @@ def bootstrap(
         found = [rule for group in GROUPS for rule in searcher.best(group, active, tag)]
         trial = count(model.with_heuristics(found), learn, rules_only, start, passes=1)
         gains = _net_links(held, proposer(trial)) - _net_links(held, proposer(base))
-        gained = {kinds: sum(int(gains[KINDS.index(kind)]) for kind in kinds) for kinds in GROUPS.values()}
+        gained = {
+            kinds: sum(int(gains[KINDS.index(kind)]) for kind in kinds) for kinds in GROUPS.values()
+        }
         added = [rule for rule in found if gained[rule.anaphor] > 0]
         if added:
             model = count(model.with_heuristics(added), cases, rules_only, start, passes=1)
@@ -73,7 +75,8 @@ def bootstrap(
         history.append(
             Round(
                 number,
-                added, net,
+                added,
+                net,
                 score(cases, proposer(model)) if added else history[-1].scores,
             )
         )

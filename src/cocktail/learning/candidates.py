@@ -15,7 +15,9 @@ from cocktail.learning.samples import Sample, Survey, column_of
 from cocktail.learning.search import Conjunction, examples, search
 
 # Kinds that behave alike share their rules, and so their evidence.
-GROUPS = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]} | {kind: (kind,) for kind in (*KINDS[3:5], "name")}
+GROUPS = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]} | {
+    kind: (kind,) for kind in (*KINDS[3:5], "name")
+}
 COVERAGE = 15  # the fewest times that a candidate must fire on the annotated documents
 _SURPRISE = 3.0, 1.5  # standard deviations of unexpected verdicts: where found, and held out
 
@@ -41,11 +43,19 @@ class Searcher:
         yield from self._linking(kinds, known, f"{group}-{tag}")
         learn, held = self.learn.proposals(kinds), self.held.proposals(kinds)
         for letter in "abcd":
-            options = [(sign, when) for sign in (1, -1) for when in _unexpected(learn.thinned(), sign)]
-            good = [o for o in options if _is_new(o[1], "weigh", known) and _holds(learn, held, o[1], o[0])]
+            options = [
+                (sign, when) for sign in (1, -1) for when in _unexpected(learn.thinned(), sign)
+            ]
+            good = [
+                o
+                for o in options
+                if _is_new(o[1], "weigh", known) and _holds(learn, held, o[1], o[0])
+            ]
             if not good:
                 return
-            sign, when = max(good, key=lambda option: abs(_surprise(learn, option[1])) * 0.9 ** len(option[1]))
+            sign, when = max(
+                good, key=lambda option: abs(_surprise(learn, option[1])) * 0.9 ** len(option[1])
+            )
             known.append(
                 Heuristic(
                     name=f"{group}-{tag}{letter}-{'for' if sign > 0 else 'against'}",
@@ -59,7 +69,9 @@ class Searcher:
             yield known[-1]
             learn, held = _allowing_for(learn, when), _allowing_for(held, when)
 
-    def _linking(self, kinds: tuple[str, ...], known: list[Heuristic], name: str) -> Iterator[Heuristic]:
+    def _linking(
+        self, kinds: tuple[str, ...], known: list[Heuristic], name: str
+    ) -> Iterator[Heuristic]:
         learn, held = (_unsolved(survey.anaphors(kinds)) for survey in (self.learn, self.held))
         sources = dict.fromkeys(_unexpected(learn.thinned(), 1), "annotated text")
         closed = self.closed.anaphors(kinds).thinned() if self.closed else learn.take(np.arange(0))
@@ -71,7 +83,11 @@ class Searcher:
         ]
         scored = []
         for when, source in sources.items():
-            if _is_new(when, "link", known) and _is_specific(learn, when) and _holds(learn, held, when, 1):
+            if (
+                _is_new(when, "link", known)
+                and _is_specific(learn, when)
+                and _holds(learn, held, when, 1)
+            ):
                 rule = Heuristic(name=name, anaphor=kinds, when=when)
                 covered, precision = _coverage(rule, learn, closed)
                 gains = (

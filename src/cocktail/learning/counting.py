@@ -21,7 +21,7 @@ from cocktail.resolution.proposals import Proposer
 
 COMMON = 10  # examples; a rarer vector is left to the back-off
 # How firmly weights are held where they start: those shared by all kinds, and each kind's own.
-_FROM_NOTHING, _FROM_A_MODEL = (0.5, 3.0), (3.0, 12.0)
+_FROM_NOTHING, _FROM_A_MODEL = (1.0, 10.0), (3.0, 15.0)
 
 
 class Example(NamedTuple):
@@ -100,9 +100,13 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evi
     """Logistic regression on the counts: a row of weights for each kind, with the bias last."""
     width = len(heuristics) + 1
     counts = Counter((example.kind, example.vector, example.right) for example in found)
-    rows_of, columns = unpack((vector | 1 << len(heuristics) for _, vector, _ in counts), width).nonzero()
+    rows_of, columns = unpack(
+        (vector | 1 << len(heuristics) for _, vector, _ in counts), width
+    ).nonzero()
     columns += width * np.array([kind for kind, _, _ in counts], int)[rows_of]
-    design = sparse.csr_array((np.ones(len(columns)), (rows_of, columns)), (len(counts), len(KINDS) * width))
+    design = sparse.csr_array(
+        (np.ones(len(columns)), (rows_of, columns)), (len(counts), len(KINDS) * width)
+    )
     right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
     rows = (prior.get(kind, Evidence()) for kind in KINDS)
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
@@ -161,7 +165,9 @@ def _order(
     """A decision list: next comes the heuristic that is most precise on the anaphors still left."""
     numbers = list(names)
     wanted = sum(1 << number for number in numbers)
-    fired = unpack((example.vector & wanted for example in found), wanted.bit_length() + 1)[:, numbers]
+    fired = unpack((example.vector & wanted for example in found), wanted.bit_length() + 1)[
+        :, numbers
+    ]
     anaphors = np.array([example.anaphor for example in found])
     right = np.array([example.right for example in found])
     trusted = np.array([0.8 if name in before else threshold for name in names.values()])

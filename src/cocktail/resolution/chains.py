@@ -17,7 +17,7 @@ from cocktail.resolution.proposals import Pass, Proposal, Proposer
 
 Method: TypeAlias = Literal["partition", "ordered", "literal"]
 _BOUND = 100.0  # a rel that no sum of counted ones outweighs
-_HINTED = 1e6
+_BONDED, _HINTED = 1e4, 1e6
 HINT = Proposal(-1, 0, 1.0, True, True)
 
 
@@ -39,6 +39,9 @@ def resolve(
     ties = {(i, p.antecedent): p for i, proposals in enumerate(done.proposals) for p in proposals}
     hinted = _hinted(analysis)
     rels = _rels(done, method if any(table.counted for table in proposer.tables) else "ordered")
+    if method != "literal":
+        rels |= dict.fromkeys(done.bonds, _BONDED)
+        ties |= {pair: bond for pair, bond in done.bonds.items() if pair not in ties}
     rels |= dict.fromkeys(done.forbidden, -math.inf) | dict.fromkeys(hinted, _HINTED)
     silence = sum(t.silence for t in proposer.tables) / len(proposer.tables)
     labels = best_partition(

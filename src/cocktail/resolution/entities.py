@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.cast import Cast
+from cocktail.analysis.cast import MAJOR, Cast
 from cocktail.analysis.mentions import KINDS
 from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
+from cocktail.arrays import Ints
 from cocktail.heuristics.predicates import CHAIN_STATES
 from cocktail.heuristics.traits import takes_they
 
@@ -22,7 +25,7 @@ class Entity:
     fits: int
     state: int
     gender: int  # beyond doubt, or 0
-    speaker: int  # the speaker named in the input whose "I" it holds, or -1
+    speaker: int  # chains with different ones stay apart; -1 for none
     characters: tuple[int, ...]
     pronouns: int  # the third-person pronouns that it holds
     allowed: int  # those that a hint allows it
@@ -54,19 +57,29 @@ class Entity:
             self.characters = tuple(dict.fromkeys(self.characters + other.characters))
 
 
+def _speakers(analysis: Analysis) -> Ints:
+    """Whose "I" each mention is. A narrator is not someone whom the narration keeps naming."""
+    m, spans, member = analysis.mentions, analysis.spans, analysis.cast.member
+    is_i = (m.person == 1) & ~m.plural & (spans.quotation < 0)
+    if (spans.speaker >= 0).any():
+        return np.where(is_i, spans.speaker, -1)
+    narrated = (member >= 0) & (spans.quotation < 0) & (analysis.hinted < 0)
+    times = np.bincount(member[narrated], minlength=len(analysis.cast.characters) + 1)
+    return np.select([is_i, times[member] >= MAJOR], [0, 1], -1)
+
+
 class Entities:
     """Each mention's entity. At first every mention has its own."""
 
     def __init__(self, analysis: Analysis) -> None:
         m, self._cast = analysis.mentions, analysis.cast
-        is_i = (m.person == 1) & ~m.plural & (analysis.spans.quotation < 0)
         third = (m.person == 3) & m.of_kind(*KINDS[:3])
         columns = (
             m.fits,
             m.kind,
             takes_they(analysis) * STATE["takes_they"],
             m.gender,
-            (analysis.spans.speaker + 1) * is_i - 1,
+            _speakers(analysis),
             analysis.cast.member,
             (m.fits & ~SINGULAR_THEY) * third,
             analysis.allowed,

@@ -34,7 +34,9 @@ def bits(vector: int) -> Iterator[int]:
 def unpack(vectors: Iterable[int], width: int) -> Flags:
     """A row of flags for each vector."""
     size = width // 8 + 1
-    packed = np.frombuffer(b"".join(vector.to_bytes(size, "little") for vector in vectors), np.uint8)
+    packed = np.frombuffer(
+        b"".join(vector.to_bytes(size, "little") for vector in vectors), np.uint8
+    )
     return np.unpackbits(packed.reshape(-1, size), 1, width, "little").view(bool)
 
 
@@ -62,7 +64,9 @@ class Table:
         self.order = [bit[name] for name in (*new, *evidence.order) if name in bit]
 
     def probability(self, vector: int) -> float:
-        odds: float = self._bias + sum(map(getitem, self._sums, vector.to_bytes(len(self._sums), "little")))
+        odds: float = self._bias + sum(
+            map(getitem, self._sums, vector.to_bytes(len(self._sums), "little"))
+        )
         prior = 1 / (1 + math.exp(-max(odds, -30)))
         p, n = self._counts.get(vector, (0, 0))
         smoothed = (p + BACK_OFF * prior) / (p + n + BACK_OFF)

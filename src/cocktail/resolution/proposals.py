@@ -43,6 +43,9 @@ class Pass:
     thresholds: list[float]
     proposals: list[list[Proposal]] = field(default_factory=list)
     forbidden: list[tuple[int, int]] = field(default_factory=list)
+    # A binding rule that asks nothing of the chain joins the two mentions themselves. Through the
+    # nearest member alone, one doubtful pronoun could cut a novel's character in two.
+    bonds: dict[tuple[int, int], Proposal] = field(default_factory=dict)
 
 
 class _Demand(NamedTuple):
@@ -72,6 +75,9 @@ class Proposer:
         self._demands = [_Demand.of(heuristic) for heuristic in heuristics]
         self._leftmost = [heuristic.direction == "leftmost" for heuristic in heuristics]
         self._binding = sum(1 << n for n, h in enumerate(heuristics) if h.effect == "bind")
+        self._bonding = {
+            n for n, h in enumerate(heuristics) if h.effect == "bind" and not self._demands[n].asked
+        }
         self.readable = sum(
             1 << n for n, h in enumerate(heuristics) if h.proposes and not h.uses_context
         )
@@ -104,6 +110,9 @@ class Proposer:
             )
             for row, (candidates, matches, forbidden, cues, context) in enumerate(rows):
                 anaphor = block.pairs.rows.start + row
+                bonds = [(number, mask) for number, mask in matches if number in self._bonding]
+                for _, mask in bonds:
+                    forbidden &= ~mask
                 barred = [candidates[column] for column in bits(forbidden)] if forbidden else []
                 done.forbidden += [(anaphor, other) for other in barred]
                 kind = kinds[anaphor]
@@ -118,7 +127,18 @@ class Proposer:
                 done.proposals.append(
                     self._choose(done, anaphor, self.tables[kind], vectors, ordered)
                 )
+                for number, mask in bonds:
+                    other = candidates[self._first(number, mask)]
+                    odds = (p.probability for p in done.proposals[-1] if p.vector >> number & 1)
+                    probability = next(odds, None) or self.tables[kind].probability(1 << number)
+                    done.bonds[anaphor, other] = Proposal(
+                        other, 1 << number, probability, True, True
+                    )
         return done
+
+    def _first(self, number: int, mask: int) -> int:
+        """The column that a heuristic comes to first."""
+        return (mask if self._leftmost[number] else mask & -mask).bit_length() - 1
 
     def _matches(self, block: Block) -> tuple[list[list[_Match]], list[int], list["_Cues"]]:
         """For each anaphor: what each heuristic matches, what is forbidden, and the cues."""
@@ -167,7 +187,7 @@ class Proposer:
         for number, mask in matches:
             asked, wanted = self._demands[number]
             while mask:
-                column = (mask if self._leftmost[number] else mask & -mask).bit_length() - 1
+                column = self._first(number, mask)
                 entity = entity_of[candidates[column]]
                 state = states.get(entity) or state_of(entity)
                 if state > 0 and state & asked == wanted:

@@ -13,7 +13,7 @@ from cocktail.document import Document
 from cocktail.hints import Hints
 
 _LONGEST = 12  # words after the head
-_RARE = 30  # a form this many times rarer than the commonest is no name to go by
+_RARE = 15  # a form this many times rarer than the commonest is no name to go by
 _FIRST_NOMINAL = KINDS.index("definite")
 _BREAKS = frozenset({",", "(", "[", ";", ":", "—", "-", "..."})
 _ASIDES = frozenset({"acl", "acl:relcl", "advcl:relcl", "appos", "parataxis"})
@@ -75,13 +75,17 @@ class Namer:
     def _fullest(self, named: list[tuple[int, Name]]) -> tuple[int, Name]:
         member = self.analysis.cast.member
         ((main, _),) = Counter(int(member[i]) for i, _ in named).most_common(1)
-        uses = Counter(name.words for _, name in named)
+        uses = Counter((name.title, name.words) for _, name in named)
+        # A person goes by a form of their own name; a thing's full name may be a rare one.
+        own = (main,) if main >= 0 and not self.analysis.cast.characters[main].thing else (main, -1)
         commonest = max(uses.values())
 
         def merit(option: tuple[int, Name]) -> tuple[int, ...]:
             index, name = option
-            usual = member[index] in (main, -1) and uses[name.words] * _RARE >= commonest
-            return bool(usual), len(name.words), uses[name.words], bool(name.title or name.suffix)
+            times, shouted = uses[name.title, name.words], self.words.forms[name.last].isupper()
+            usual = member[index] in own and times * _RARE >= commonest
+            titled = bool(name.title or name.suffix)
+            return bool(usual), len(name.words), titled, times, not shouted, name.first - name.last
 
         return max(named, key=merit)
 

@@ -1,0 +1,192 @@
+"""Every accuracy figure of docs/results.md, as Markdown. Name sections to get just those."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from benchmarks.analyser import measure
+from benchmarks.genres import leave_one_out
+from cocktail import Resolver
+from tests.marked import everyday_cases, wordings
+
+
+def run(data: Path, line: str) -> Any:
+    """One of the commands that the docs give, run in the data's folder."""
+    command = [sys.executable, "-m", "cocktail", *line.split()]
+    done = subprocess.run(command, cwd=data, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return json.loads(done.stdout or "null")
+
+
+def run_all(data: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    lines = list(lines)
+    with ThreadPoolExecutor(2) as pool:
+        return zip(
+            lines,
+            list(pool.map(partial(run, data), (f"{line} --json" for line in lines))),
+            strict=True,
+        )
+
+
+def table(header: str, rows: Iterable[Iterable[object]]) -> None:
+    print(f"| {header} |\n|" + "---|" * (header.count("|") + 1))
+    for row in rows:
+        cells = (f"{100 * cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |")
+    print(flush=True)
+
+
+def muc(scores: dict[str, Any]) -> list[float]:
+    return [scores["muc"][name] for name in ("precision", "recall", "f1")]
+
+
+def corpora(data: Path) -> None:
+    options = [
+        "",
+        " --raw",
+        " --rules-only",
+        " --method ordered",
+        " --method literal",
+        " --gold-mentions",
+    ]
+    lines = [f"evaluate ontogum/test{option}" for option in options]
+    lines += [
+        "evaluate gum/test --model muc --no-singletons",
+        "evaluate litbank/test --model literary",
+    ]
+    lines += ["evaluate litbank/test"]
+    rows = (
+        [f"`{line}`", *muc(s), s["bcub"]["f1"], s["ceafe"]["f1"], s["conll"]]
+        for line, s in run_all(data, lines)
+    )
+    table("cocktail … | MUC P | MUC R | MUC F1 | B-cubed F1 | CEAF-e F1 | CoNLL F1", rows)
+
+
+def adaptation(data: Path) -> None:
+    books = sorted(path.relative_to(data) for path in (data / "litbank" / "train").glob("*.conll"))
+    with tempfile.TemporaryDirectory() as scratch:
+        run(data, f"train {' '.join(map(str, books[::4]))} -o {scratch}/own.toml")
+        scores = run(data, f"evaluate litbank/test --model {scratch}/own.toml --json")
+    print(f"`general` adapted to {len(books[::4])} novels: CoNLL F1 {100 * scores['conll']:.1f}\n")
+
+
+def gender(data: Path) -> None:
+    gap = run(data, "evaluate gap/gap-validation.tsv --json")["gap"]
+    parts = ("overall", "masculine", "feminine")
+    table(
+        "GAP F1 | masculine | feminine | ratio",
+        [[*(gap[part]["f1"] for part in parts), f"{gap['ratio']:.2f}"]],
+    )
+    lines = (
+        f"evaluate winobias/dev_type{n}_{side}.conll" for n in (1, 2) for side in ("pro", "anti")
+    )
+    scores = [s["conll"] for _, s in run_all(data, lines)]
+    table(
+        "WinoBias, CoNLL F1 | pro-stereotypical | anti-stereotypical",
+        [["type 1", *scores[:2]], ["type 2", *scores[2:]]],
+    )
+
+
+def confidence(data: Path) -> None:
+    least = (0, 0.5, 0.7, 0.8, 0.9, 0.95)
+    runs = [
+        s
+        for _, s in run_all(
+            data, [f"evaluate ontogum/test --raw --min-confidence {x}" for x in least]
+        )
+    ]
+    error, area = runs[0]["confidence"].values()
+    table(
+        "calibration error | AUROC | links with a readable heuristic",
+        [[f"{error:.3f}", f"{area:.3f}", runs[0]["readable_share"]]],
+    )
+    rows = []
+    for threshold, scores in zip(least, runs, strict=True):
+        fired, right = (
+            sum(kind[n] for kind in scores["by_kind"].values()) for n in ("fired", "right")
+        )
+        rows.append([str(threshold), fired, right / fired, *muc(scores)[:2], scores["conll"]])
+    table("`--min-confidence` | links | right | MUC P | MUC R | CoNLL F1", rows)
+
+
+def everyday(_data: Path) -> None:
+    resolver = Resolver.load()
+    sets = {"everyday-cases.jsonl": list(everyday_cases())}
+    sets |= {name: wordings(name) for name in ("wordings.txt", "unseen-wordings.txt")}
+    rows = (
+        [
+            f"`{name}`",
+            len(cases),
+            sum(not case.faults(resolver.resolve(case.text)) for case in cases),
+        ]
+        for name, cases in sets.items()
+    )
+    table("under `tests/data` | cases | wholly right", rows)
+
+
+def network(data: Path) -> None:
+    dev, test = (measure(data, split) for split in ("dev", "test"))
+    table("| dev | test", ([name, dev[name], test[name]] for name in dev))
+
+
+def genres(data: Path) -> None:
+    table("genre | counted with it | counted without it", leave_one_out(data))
+
+
+def crossval(data: Path) -> None:
+    plain = "crossval ontogum/dev ontogum/test"
+    full = f"{plain} --unlabelled books --unlabelled ewt/train.conllu"
+    full += " --unlabelled gap/gap-development.tsv --words 100000"
+    settings = ("--gold-mentions", "--gold-mentions --rules-only", "", "--rules-only")
+    variants = {
+        "no unlabelled text": f"{plain} {settings[1]}",
+        "`--printed-gain`": f"{full} {settings[1]} --printed-gain",
+    }
+    results = [
+        s
+        for _, s in run_all(
+            data, [*(f"{full} {setting}" for setting in settings), *variants.values()]
+        )
+    ]
+    rows = [
+        [
+            f"`{setting}`" if setting else "none",
+            row,
+            *muc(s[row]),
+            s[row]["conll"],
+            *muc(s["parts"]["ontogum/test"][row]),
+        ]
+        for setting, s in zip(settings, results, strict=False)
+        for row in ("heuristics", "combined", "bootstrapped", "literal")
+    ]
+    table("options | row | P | R | F | CoNLL | test half: P | R | F", rows)
+    ablations = zip(variants, results[len(settings) :], strict=True)
+    table(
+        "bootstrapped, with | P | R | F | CoNLL",
+        ([name, *muc(s["bootstrapped"]), s["bootstrapped"]["conll"]] for name, s in ablations),
+    )
+
+
+SECTIONS = {
+    f.__name__: f
+    for f in (corpora, adaptation, gender, confidence, everyday, network, genres, crossval)
+}
+
+
+def main(data: Path, sections: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    for name in sections or SECTIONS:
+        print(f"## {name}\n")
+        SECTIONS[name](data.resolve())
+
+
+if __name__ == "__main__":
+    typer.run(main)
