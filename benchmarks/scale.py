@@ -1,4 +1,4 @@
-"""Time and memory of the command itself: from a cold start, on a book, in parallel, on hard input."""
+"""Time and memory of the command: from a cold start, on a book, in parallel, on hard input."""
 
 import json
 import os
@@ -55,7 +55,8 @@ def main(data: Path, only: str = "start book jobs hard") -> None:
             book = (data / "books" / "145_middlemarch.txt").read_text(encoding="utf-8")
             (tenth, _), (whole, memory) = resolve(book[: len(book) // 10]), resolve(book)
             print(
-                f"Middlemarch: {whole:.0f} s, {memory:.0f} MB, {whole / tenth:.1f} times its first tenth"
+                f"Middlemarch: {whole:.0f} s, {memory:.0f} MB, "
+                f"{whole / tenth:.1f} times its first tenth"
             )
         if "jobs" in only:
             texts = [document.text for document in read_documents([data / "ontogum" / "train"])]
@@ -69,7 +70,8 @@ def main(data: Path, only: str = "start book jobs hard") -> None:
         for name, make in HARD.items() if "hard" in only else ():
             (small, _), (large, memory) = resolve(make(20_000)), resolve(make(80_000))
             print(
-                f"{name}: {small:.1f} s; four times as much, {large / small:.1f} times as long, {memory:.0f} MB"
+                f"{name}: {small:.1f} s; four times as much, "
+                f"{large / small:.1f} times as long, {memory:.0f} MB"
             )
 
 

@@ -110,7 +110,8 @@ def main(
     rates = {name: words[name] / seconds[name] for name in contenders}
     for name, rate in rates.items():
         print(
-            f"{name:20} {rate:6.0f} words/s   cocktail is {rates['cocktail'] / rate:.2f} times as fast"
+            f"{name:20} {rate:6.0f} words/s   "
+            f"cocktail is {rates['cocktail'] / rate:.2f} times as fast"
         )
     spent = shares(contenders["cocktail"], [document.text for document in documents[::3]])
     for name, taken in spent.most_common():

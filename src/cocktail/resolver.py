@@ -146,15 +146,9 @@ class Resolver:
 
 def resolve_document(resolver: Resolver, document: Document, gold_mentions: bool = False) -> Result:
     """For the shells around the resolver. Of the document's chains, only spans get through."""
-    if gold_mentions and not (document.chains or document.tokens or "chains" in document.fields):
-        if (
-            document.original is None
-            and document.text.strip()
-            and not document.source.endswith(".ann")
-        ):
-            raise CocktailError(
-                f"{document.where}: --gold-mentions needs an input that marks mentions"
-            )
+    bare = not (document.tokens or document.original is not None or "chains" in document.fields)
+    if gold_mentions and bare and document.text.strip():
+        raise CocktailError(f"{document.where}: --gold-mentions needs an input that marks mentions")
     return resolver._resolve(document, document.mention_spans if gold_mentions else None)
 
 

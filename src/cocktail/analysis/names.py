@@ -8,6 +8,7 @@ from cocktail.analysis.words import Words
 
 _LONGEST = 8  # words on either side of the head
 _JOINERS = frozenset("- & de del della da di du van von der den la le al el bin ibn".split())
+_EPITHETS = frozenset({"dear", "dearest", "poor"})
 _SAME_TITLE = {
     "mister": "mr",
     "doctor": "dr",
@@ -36,6 +37,7 @@ def read_name(words: Words, head: int, low: int, high: int) -> Name:
     """The run of proper nouns around a head, within the words `low` to `high`."""
     first = _reach(words, head, max(low, head - _LONGEST), -1)
     last = _reach(words, head, min(high, head + _LONGEST), 1)
+    first += first < last and words.lower[first] in _EPITHETS
     parts = [word.replace(".", "") or word for word in words.lower[first : last + 1]]
     titled = max((n + 1 for n, part in enumerate(parts[:-1]) if part in lexicon.TITLES), default=0)
     title = parts[titled - 1] if titled else ""
@@ -49,7 +51,8 @@ def read_name(words: Words, head: int, low: int, high: int) -> Name:
 def _reach(words: Words, head: int, limit: int, step: int) -> int:
     edge = head
     for word in range(head + step, limit + step, step):
-        if words.tags[word].startswith("NNP") or words.relations[word] == "flat":
+        proper = words.tags[word].startswith("NNP") or words.relations[word] == "flat"
+        if proper and not (words.forms[word].islower() and words.forms[head].istitle()):
             edge = word
         elif words.lower[word] not in _JOINERS and words.lower[word] != ".":
             break

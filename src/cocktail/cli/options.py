@@ -15,7 +15,7 @@ From = Annotated[
     Option(
         "--from",
         metavar="FORMAT",
-        help="text, jsonl, jsonlines, conll, conllu, muc, brat or gap. By default, the extension's.",
+        help="text, jsonl, jsonlines, conll, conllu, muc, brat or gap; else by the extension.",
     ),
 ]
 To = Annotated[

@@ -34,7 +34,14 @@ def read(annotations: str, name: str) -> Iterator[Document]:
     links = [link for place, line in lines for link in _links(line, place, ids, name)]
     links += _links_by_type([match[2] for _, match in marked], mentions)
     chains = ({m.place: m for m in chain[::-1]}.values() for chain in close_links(mentions, links))
-    yield Document(Path(name).stem, text, chains=in_order(chains), source=name, named=False)
+    yield Document(
+        Path(name).stem,
+        text,
+        chains=in_order(chains),
+        source=name,
+        named=False,
+        original=annotations,
+    )
 
 
 def _parse(line: str, place: str) -> re.Match[str]:
