@@ -15,9 +15,8 @@ from cocktail.learning.samples import Sample, Survey, column_of
 from cocktail.learning.search import Conjunction, examples, search
 
 # Kinds that behave alike share their rules, and so their evidence.
-GROUPS = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]} | {
-    kind: (kind,) for kind in (*KINDS[3:5], "name")
-}
+GROUPS: dict[str, tuple[str, ...]] = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]}
+GROUPS |= {kind: (kind,) for kind in ("demonstrative", "relative", "name")}
 COVERAGE = 15  # the fewest times that a candidate must fire on the annotated documents
 _SURPRISE = 3.0, 1.5  # standard deviations of unexpected verdicts: where found, and held out
 
