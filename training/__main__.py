@@ -10,7 +10,6 @@ from cocktail.analysis.pieces import Pieces
 from training import corpora
 from training.export import export
 from training.network import BASE_MODEL
-from training.prune import prune
 from training.train import train
 
 
@@ -21,10 +20,7 @@ def main(
     vocabulary = FOLDER / "pieces.txt"
     vocabulary.write_bytes((base / "vocab.txt").read_bytes())
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    examples, pieces = corpora.load(data), Pieces(vocabulary)
-    network = train(examples, base, pieces, checkpoint, steps, seed)
-    prune(network, pieces, (example for corpus in examples.values() for example in corpus[::8]))
-    export(network, FOLDER)
+    export(train(corpora.load(data), base, Pieces(vocabulary), checkpoint, steps, seed), FOLDER)
 
 
 typer.run(main)

@@ -35,13 +35,13 @@ def drop(values: Tensor, rate: float, training: bool) -> Tensor:
 
 
 class Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, neurons: int) -> None:
         super().__init__()
         self.project = nn.Linear(WIDTH, 3 * WIDTH)
         self.mix = nn.Linear(WIDTH, WIDTH)
         self.mix_norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.widen = nn.Linear(WIDTH, 4 * WIDTH)
-        self.narrow = nn.Linear(4 * WIDTH, WIDTH)
+        self.widen = nn.Linear(WIDTH, neurons)
+        self.narrow = nn.Linear(neurons, WIDTH)
         self.narrow_norm = nn.LayerNorm(WIDTH, eps=1e-12)
 
     def attend(self, states: Tensor, sizes: list[int] | None) -> Tensor:
@@ -62,13 +62,13 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, neurons: int) -> None:
         super().__init__()
         self.pieces = nn.Embedding(30522, WIDTH).requires_grad_(False)
         self.positions = nn.Embedding(512, WIDTH)
         self.shapes = nn.Embedding.from_pretrained(torch.zeros(SHAPES, WIDTH), freeze=False)
         self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.layers = nn.ModuleList(Layer(neurons) for _ in range(LAYERS))
 
     def load_base(self, weights: Path) -> None:
         base = load_file(weights)
@@ -151,9 +151,9 @@ class AntecedentScorer(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, neurons: int = 4 * WIDTH) -> None:
         super().__init__()
-        self.encoder = Encoder()
+        self.encoder = Encoder(neurons)
         self.word_hidden = nn.Linear(WIDTH, 256)
         self.word_output = nn.Linear(256 + WIDTH, sum(WORD_HEADS.values()))
         self.syntax_hidden = nn.Linear(WIDTH, 320)

@@ -17,7 +17,7 @@ KEPT = 1088  # of 1536
 
 
 @torch.no_grad()
-def prune(network: Network, pieces: Pieces, examples: Iterable[Example], kept: int = KEPT) -> None:
+def prune(network: Network, pieces: Pieces, examples: Iterable[Example]) -> None:
     network.eval()
     layers = list(network.encoder.layers)
     moments = [torch.zeros((layer.narrow.in_features + 1,) * 2) for layer in layers]
@@ -39,14 +39,14 @@ def prune(network: Network, pieces: Pieces, examples: Iterable[Example], kept: i
             network.encoder(ids, shapes, torch.arange(len(ids)), None)
     for layer, moment, hook in zip(layers, moments, hooks, strict=True):
         hook.remove()
-        _narrow(layer, moment.double(), kept)
+        _narrow(layer, moment.double())
 
 
-def _narrow(layer: Layer, moment: Tensor, kept: int) -> None:
+def _narrow(layer: Layer, moment: Tensor) -> None:
     inverse = torch.linalg.inv(moment + 1e-3 * moment.diag().median() * torch.eye(len(moment)))
     weights = torch.cat([layer.narrow.weight, layer.narrow.bias[:, None]], 1).double()
     alive = torch.ones(len(moment) - 1, dtype=torch.bool)
-    for _ in range(len(alive) - kept):
+    for _ in range(len(alive) - KEPT):
         loss = (weights.square().sum(0) / inverse.diag())[:-1]
         neuron = int(loss.masked_fill(~alive, torch.inf).argmin())
         stand_ins = inverse[neuron] / inverse[neuron, neuron]

@@ -13,11 +13,13 @@ from training.augment import Augmenter
 from training.examples import Example
 from training.network import Network
 from training.objective import step_loss
+from training.prune import KEPT, prune
 
 # Of every step; the words of a step are about 900 for GUM and LitBank, and 600 otherwise.
 SHARES = {"gum": 0.40, "litbank": 0.17, "ewt": 0.26, "gap": 0.17}
 SYNTAX_FIRST = 0.04  # LitBank and GAP need the network's own parse, so they join after this share
 ENCODER_RATE, HEAD_RATE = 2.5e-4, 1.2e-3
+PRUNED_AFTER = 0.455  # of the steps; the rest make up for what pruning costs
 
 
 def schedule(corpora: dict[str, list[Example]], steps: int, seed: int) -> list[list[Example]]:
@@ -46,6 +48,13 @@ def _parts(example: Example, random: Random) -> list[Example]:
     return [example.cut(start, end) for start, end in itertools.pairwise(cuts)]
 
 
+def _optimiser(network: Network) -> torch.optim.AdamW:
+    slow = [*network.encoder.layers.parameters(), *network.encoder.positions.parameters()]
+    fast = [p for p in network.parameters() if p.requires_grad and all(p is not q for q in slow)]
+    groups = [{"params": slow}, {"params": fast}]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+
+
 def train(
     corpora: dict[str, list[Example]],
     base: Path,
@@ -56,31 +65,32 @@ def train(
 ) -> Network:
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
-    network = Network()
-    network.encoder.load_base(base / "model.safetensors")
-    slow = [*network.encoder.layers.parameters(), *network.encoder.positions.parameters()]
-    fast = [p for p in network.parameters() if p.requires_grad and all(p is not q for q in slow)]
-    groups = [{"params": slow}, {"params": fast}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
+    saved = torch.load(checkpoint) if checkpoint.exists() else {"step": 0}
+    done, last_whole = saved["step"], round(PRUNED_AFTER * steps)
+    network = Network(KEPT) if done > last_whole else Network()
+    optimiser = _optimiser(network)
+    if done:
         network.load_state_dict(saved["network"])
         optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
+    else:
+        network.encoder.load_base(base / "model.safetensors")
     augmenter = Augmenter(example for corpus in corpora.values() for example in corpus)
     recent: dict[str, list[float]] = defaultdict(list)
     words, began = 0, time.monotonic()
     for step, batch in enumerate(schedule(corpora, steps, seed)[done:], done + 1):
+        if step == last_whole + 1:
+            prune(network, pieces, (x for corpus in corpora.values() for x in corpus[::8]))
+            optimiser = _optimiser(network.train())
         random = Random(f"{seed} {step}")
         torch.manual_seed(random.getrandbits(32))
-        scale = min(step / (0.03 * steps), 1, (steps + 1 - step) / (0.75 * steps))
+        warmth = (step - last_whole) / 0.01 if step > last_whole else step / 0.03
+        scale = min(warmth / steps, 1, (steps + 1 - step) / (0.75 * steps))
         for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * scale
         losses = step_loss(network, pieces, [augmenter.vary(x, random) for x in batch], random)
         optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_([*slow, *fast], 2.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimiser.step()
         words += sum(len(example.words) for example in batch)
         for name, loss in losses.items():
