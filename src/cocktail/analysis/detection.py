@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cocktail.analysis import lexicon
+from cocktail.analysis.edges import last_words
 from cocktail.analysis.keys import key_of
 from cocktail.analysis.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
 from cocktail.analysis.words import Words
@@ -57,9 +58,8 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
     )
     chosen &= ~within_name | (odds > odds[head])
     keys = np.flatnonzero(chosen & ~_pleonastic(words))
-    first, last = (
-        np.where(pronoun[keys], keys, edge[keys]) for edge in (reading.first, reading.last)
-    )
+    first = np.where(pronoun[keys], keys, reading.first[keys])
+    last = np.where(pronoun[keys], keys, last_words(words, keys))
     if scheme != "litbank":  # the other schemes take a possessor's "'s" in
         last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[keys]
     found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))
