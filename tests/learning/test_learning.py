@@ -100,6 +100,8 @@ def test_bootstrapping_learns_a_domain(cli, corpus, save, tmp_path):
     )
     assert "round 1" in done.stderr and "<polyline" in (tmp_path / "curve.svg").read_text()
     new = load_model(tmp_path / "own.toml").heuristics[len(load_model("general").heuristics) :]
+    cli("bootstrap", corpus, "--model", "own.toml", "--rules-only", "-o", "again.toml")
+    assert set(new) <= set(load_model(tmp_path / "again.toml").heuristics)
     assert new and all(rule.origin.startswith("bootstrapped from") for rule in new)
     unseen = save("unseen.jsonl", "".join(report(Random(seed)) for seed in range(100, 105)))
     assert (

@@ -50,7 +50,7 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
         chosen |= argument & words.tagged("NN NNS NNP NNPS") & (odds > 0.01)
     if scheme == "muc":
         pronoun |= (relative := _relative(words))
-        chosen |= relative
+        chosen |= relative | (words.attached_as("cc") & (odds > _LEAST_ODDS["ontonotes"]))
     # The "Quill" of "Ada Quill" is no mention of its own.
     head = reading.head
     within_name = (

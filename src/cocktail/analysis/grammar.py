@@ -39,7 +39,7 @@ def find_grammar(words: Words, heads: Ints) -> Grammar:
     governor = up[heads]
     clause, clause_subject = _subject_above(words, heads, heads)
     _, outer_subject = _subject_above(words, clause, clause_subject)
-    is_object = words.attached_as("obj iobj")[heads]
+    is_object = (words.attached_as("obj iobj") & ~words.ambiguous_her)[heads]
     preposition = words.child(words.attached_as("case"))[heads]
     copular = (words.child(words.attached_as("cop"))[heads] >= 0) & (preposition < 0)
     as_role = (preposition >= 0) & words.among(frozenset({"as"}))[preposition]

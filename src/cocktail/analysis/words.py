@@ -87,6 +87,12 @@ class Words:
             subject = np.where((subject < 0) & inherits, understood, subject)
         return subject
 
+    @cached_property
+    def ambiguous_her(self) -> Flags:
+        """In "sent her money", the parse may be wrong that "her" is an object."""
+        before_noun = np.append(self.tagged("NN NNS")[1:], False)
+        return self.among(frozenset({"her"})) & self.attached_as("iobj") & before_noun
+
     def extent(self, span: Span) -> tuple[int, int]:
         """The first and last word that a span touches."""
         first = min(int(self.end.searchsorted(span[0], "right")), len(self) - 1)

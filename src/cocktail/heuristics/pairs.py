@@ -21,8 +21,8 @@ def pack(flags: Flags) -> Masks:
     return np.packbits(flags, axis=1, bitorder="little").view("<u8")[:, 0]
 
 
-def nearest(masks: Masks) -> Masks:
-    return masks & -masks
+def unpack(masks: Masks) -> Flags:
+    return np.unpackbits(masks[:, None].view(np.uint8), axis=1, bitorder="little").view(bool)
 
 
 @dataclass(eq=False)
@@ -121,9 +121,8 @@ class Pairs:
         counts[1, self.present] = self._overlap.shared_core
         return counts
 
-    @cached_property
-    def context(self) -> Floats:
-        """The network's probability that each candidate is the anaphor's antecedent."""
+    def scores(self) -> Floats:
+        """The network's log odds of each candidate as the antecedent and, last, of none."""
         analysis, (i, j) = self.analysis, self._listed
         recent = max(self.rows.start - NEAR, 0)
         used = np.append(np.unique(j[j < recent]), np.arange(recent, self.rows.stop))
@@ -137,6 +136,4 @@ class Pairs:
                 vectors, analysis.scheme, analysis.given, local[i], local[j], features
             )
             scores[:, -1] = alone[-len(scores) :]
-        odds = np.exp((scores - scores.max(1, keepdims=True)).clip(-50))
-        shares: Floats = (odds / odds.sum(1, keepdims=True))[:, :-1]
-        return shares * self.present
+        return scores

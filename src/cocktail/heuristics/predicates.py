@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.mentions import KINDS
-from cocktail.arrays import Flags
-from cocktail.heuristics.pairs import Masks, Pairs, Vocabulary, pack
+from cocktail.arrays import Flags, Floats
+from cocktail.heuristics.pairs import Masks, Pairs, Vocabulary, pack, unpack
 from cocktail.heuristics.relations import RELATIONS
 from cocktail.heuristics.traits import TRAITS
 
 BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the processor's cache
+
+# Taken off the log odds of a pronoun's candidates: the network is lax about agreement.
+_DISAGREEMENTS = (
+    (np.float32(2), ["anaphor.third_person", "not may_agree"]),
+    (np.float32(3), ["anaphor.he_or_she", "may_agree", "not agrees"]),
+)
 
 # These ask about the candidate's chain as it stands, so the resolver answers them.
 CHAIN_STATES = {
@@ -94,6 +101,16 @@ class Block:
             if "chain." not in condition:
                 masks = masks & self.holds(condition)
         return masks
+
+    @cached_property
+    def context(self) -> Floats:
+        """The network's probability for each candidate, with agreement taken into account."""
+        scores = self.pairs.scores()
+        for penalty, when in _DISAGREEMENTS:
+            scores[:, :-1] -= penalty * unpack(self.matching(KINDS[:3], None, when))
+        odds = np.exp((scores - scores.max(1, keepdims=True)).clip(-50))
+        shares: Floats = (odds / odds.sum(1, keepdims=True))[:, :-1]
+        return shares * unpack(self.present)
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:

@@ -231,6 +231,14 @@ def same_governor(p: Pairs) -> Flags:
 
 
 @relation
+def conjoined_governor(p: Pairs) -> Flags:
+    """the word that the anaphor depends on is conjoined to the antecedent's"""
+    words, governor = p.analysis.words, p.analysis.words.reading.head[p.analysis.mentions.head]
+    first = np.where(words.attached_as("conj")[governor], words.reading.head[governor], -1)
+    return p.matches(first, governor)
+
+
+@relation
 def same_opening(p: Pairs) -> Flags:
     """they begin with the same word"""
     return p.same(p.vocabulary.opening)

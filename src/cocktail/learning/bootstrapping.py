@@ -1,5 +1,6 @@
 """The mutual bootstrapping loop."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count as numbers
@@ -87,7 +88,7 @@ def bootstrap(
 
 
 def _free_tag(model: Model) -> str:
-    taken = {part for heuristic in model.heuristics for part in heuristic.name.split("-")}
+    taken = {digits for h in model.heuristics for digits in re.findall(r"\d+", h.name)}
     return next(str(number) for number in numbers(1) if str(number) not in taken)
 
 

@@ -29,7 +29,7 @@ class Case:
     blocks: list[Block]
     spans: list[Span]
     truth: Ints  # equal for mentions that corefer
-    unmarked: Flags  # relative pronouns in a document that marks none: they teach nothing
+    unmarked: Flags  # relative pronouns in a document that marks few: they teach nothing
     key: list[list[Span]]
 
     @classmethod
@@ -39,8 +39,9 @@ class Case:
         with warnings.catch_warnings(action="ignore", category=CocktailWarning):
             key = [list(dict.fromkeys(m.span for m in chain)) for chain in distinct(document)]
             truth = chain_numbers(document, spans)
-        relative = mentions.of_kind("relative") & (analysis.grammar.relative_to >= 0)
-        unmarked = relative & (analysis.scheme == "muc") & (truth[relative] >= len(key)).all()
+        relative = mentions.of_kind("relative") & (analysis.scheme == "muc")
+        missing = relative & (truth >= len(key))
+        unmarked = missing & (missing.sum() > relative.sum() / 2)
         host = dict(zip(mentions.head.tolist(), truth.tolist(), strict=True))
         for index in np.flatnonzero(unmarked):
             truth[index] = host.get(analysis.grammar.relative_to[index], truth[index])

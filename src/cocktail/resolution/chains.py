@@ -71,7 +71,6 @@ def _hinted(analysis: Analysis) -> list[tuple[int, int]]:
 def _rels(done: Pass, method: Method) -> dict[tuple[int, int], float]:
     rels = {}
     for anaphor, proposals in enumerate(done.proposals):
-        threshold = done.thresholds[anaphor]
         for proposal in proposals:
             pair = anaphor, proposal.antecedent
             if method == "literal":
@@ -79,9 +78,7 @@ def _rels(done: Pass, method: Method) -> dict[tuple[int, int], float]:
             elif proposal.taken and (proposal.bound or method == "ordered"):
                 rels[pair] = _BOUND * proposal.bound + proposal.probability + 1e-6
             elif method == "partition":
-                rels[pair] = rel(proposal.probability, threshold)
-            # Only the best proposal gets the benefit of a low threshold.
-            threshold = max(threshold, 0.5) if proposal.taken else threshold
+                rels[pair] = rel(proposal.probability, proposal.threshold)
     return rels
 
 

@@ -15,6 +15,11 @@ from cocktail.resolution.entities import Entities
 from cocktail.resolution.evidence import Table
 from cocktail.resolution.votes import Ballot, Voters
 
+# A further link would merge two chains, so it must be surer than the first, and surer still
+# where a binding rule has settled a personal pronoun.
+_AFTER_TAKEN, _AFTER_BOUND = 0.5, 0.65
+_PERSONAL = KINDS.index("personal")
+
 
 class Proposal(NamedTuple):
     antecedent: int  # the nearest member of the chain
@@ -23,11 +28,12 @@ class Proposal(NamedTuple):
     taken: bool
     bound: bool
     column: int = 0  # of the nearest candidate that was matched
+    threshold: float = 0.5  # what it had to clear
 
 
 @dataclass
 class Pass:
-    """By anaphor: its proposals, the best first, and the threshold that they had to clear."""
+    """By anaphor: its proposals, the best first, and the threshold for that one."""
 
     entities: Entities
     thresholds: list[float]
@@ -65,9 +71,7 @@ class Proposer:
                 anaphor, vectors = ballot.anaphor, ballot.vectors
                 if awaiting[anaphor]:
                     vectors = {j: vote for j, vote in vectors.items() if vote[0] & self._binding}
-                done.proposals.append(
-                    self._choose(done, anaphor, self.tables[ballot.kind], vectors, ordered)
-                )
+                done.proposals.append(self._choose(done, anaphor, ballot.kind, vectors, ordered))
                 self._constrain(done, ballot)
         return done
 
@@ -84,10 +88,11 @@ class Proposer:
         self,
         done: Pass,
         anaphor: int,
-        table: Table,
+        kind: int,
         vectors: dict[int, tuple[int, int]],
         ordered: bool,
     ) -> list[Proposal]:
+        table = self.tables[kind]
         ranked = sorted(
             (
                 (bool(v & self._binding), table.probability(v), j, v, c)
@@ -101,17 +106,20 @@ class Proposer:
             )
             ranked.sort(key=lambda option: (not option[0], option[2] != first))
         proposals: list[Proposal] = []
-        chosen = False
+        chosen, threshold = False, done.thresholds[anaphor]
         for bound, probability, antecedent, vector, column in ranked:
             if ordered or not table.counted:
                 wanted = antecedent == first
             else:
-                wanted = probability > (done.thresholds[anaphor] if not chosen else 0.5)
+                wanted = probability > threshold
             taken = (bound or wanted) and (
                 not chosen or done.entities.compatible(anaphor, antecedent)
             )
+            proposals.append(
+                Proposal(antecedent, vector, probability, taken, bound, column, threshold)
+            )
             if taken:
                 done.entities.join(anaphor, antecedent)
-                chosen = True
-            proposals.append(Proposal(antecedent, vector, probability, taken, bound, column))
+                further = _AFTER_BOUND if bound and kind == _PERSONAL else _AFTER_TAKEN
+                chosen, threshold = True, max(threshold, further)
         return proposals

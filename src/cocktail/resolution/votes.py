@@ -21,6 +21,7 @@ from cocktail.resolution.evidence import bits
 _AGREES, _UNRIVALLED = STATE["agrees"], STATE["unrivalled"]
 _FAVOURED, _LIKELIEST = STATE["favoured"], STATE["likeliest"]
 _NEGLIGIBLE = 0.005  # of the network's probability for one candidate
+_LEAST_LEFT = 0.05  # the probability of chains that are ruled out is shared among the others
 _COLUMNS = [np.uint64(1 << column) for column in range(WIDTH)]
 _Match: TypeAlias = tuple[int, int]  # a heuristic's number, and the mask of its candidates
 
@@ -115,8 +116,9 @@ class Voters:
     def _context(self, block: Block) -> list[list[tuple[int, float]]]:
         shares: list[list[tuple[int, float]]] = [[] for _ in block.present]
         if any(self._bands):
-            rows, columns = np.nonzero(block.pairs.context > _NEGLIGIBLE)
-            values = block.pairs.context[rows, columns].tolist()
+            context = block.context
+            rows, columns = np.nonzero(context > _NEGLIGIBLE)
+            values = context[rows, columns].tolist()
             for row, column, value in zip(rows.tolist(), columns.tolist(), values, strict=True):
                 shares[row].append((column, value))
         return shares
@@ -157,15 +159,19 @@ class Voters:
         _mark_the_favourite(votes)
         shares: dict[Entity, float] = {}
         columns: dict[Entity, int] = {}
+        ruled_out = 0.0
         for column, share in context:
             entity = entity_of[candidates[column]]
             if (states.get(entity) or state_of(entity)) > 0:
                 shares[entity] = shares.get(entity, 0.0) + share
                 columns.setdefault(entity, column)
+            else:
+                ruled_out += share
+        left = max(1 - ruled_out, _LEAST_LEFT)
         most = max(shares.values(), default=0.0)
         for entity, share in shares.items():
             for low, high, bit in self._bands[kind]:
-                if low < min(share, 1) <= high:
+                if low < min(share / left, 1) <= high:
                     vote = votes.setdefault(entity, [0, columns[entity], states[entity]])
                     vote[0] |= bit
                     vote[1] = min(vote[1], columns[entity])

@@ -37,6 +37,7 @@ class Substituter:
     def substitutions(self) -> Iterator[Substitution]:
         m, words = self.analysis.mentions, self.words
         for number, (chain, name) in enumerate(zip(self.chains, self.names, strict=True), 1):
+            heads = set(m.head[list(chain)].tolist())
             for index in chain if name.usable else ():
                 key, pronoun = int(m.key[index]), bool(m.kind[index] <= _POSSESSIVE)
                 if m.person[index] != 3 or key in name.words:
@@ -45,7 +46,9 @@ class Substituter:
                 new = kept and self._phrase(name, index, _DEEPEST)
                 if not new:
                     continue
-                if m.kind[index] == _POSSESSIVE:
+                # An object is never the subject of its own verb, so that "her" is a possessor.
+                owns = words.ambiguous_her[key] and words.subject[words.heads[key]] in heads
+                if m.kind[index] == _POSSESSIVE or owns:
                     new = self._possessive(new, name)
                 if self._capital(kept[0], pronoun) and new.split()[0].islower():
                     new = new[0].upper() + new[1:]

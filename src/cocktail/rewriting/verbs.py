@@ -20,15 +20,15 @@ class Verbs:
         helper = words.attached_as("aux aux:pass cop")
         finite = words.tagged("VBP") | words.among(frozenset({"were"}))
         # In "they teach and study", the second verb is easily taken for an infinitive.
-        finite |= (
-            words.tagged("VB")
-            & words.attached_as("conj")
-            & finite[words.reading.head]
-            & (words.child(helper) < 0)
-        )
-        for verb in np.flatnonzero(finite).tolist():
-            predicate = words.heads[verb] if helper[verb] else verb
-            self.plural_verbs[int(words.subject[predicate])].append(verb)
+        second = words.tagged("VB") & words.attached_as("conj") & (words.child(helper) < 0)
+        is_verb = words.tagged("VB VBD VBG VBN VBP VBZ")
+        for verb in np.flatnonzero(finite | second).tolist():
+            first = words.heads[verb] if second[verb] else verb
+            for _ in range(3):  # the parse may conjoin it to the first verb's object
+                first = first if is_verb[first] or not second[verb] else words.heads[first]
+            if finite[first]:
+                predicate = words.heads[first] if helper[first] else first
+                self.plural_verbs[int(words.subject[predicate])].append(verb)
 
     def changes(self, pronoun: int, to_singular: bool) -> list[Change]:
         words, after = self.words, pronoun + 1
