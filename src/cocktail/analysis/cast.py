@@ -180,6 +180,8 @@ class _Grouper:
     def _foremost(self, fitting: list[int], new: Character) -> list[int]:
         """In older prose a bare surname means the man; any short form, a far commoner bearer."""
         characters = self.characters
+        # "Sir William" is Sir William Lucas, however often another William is named.
+        fitting = [n for n in fitting if characters[n].title == new.title != ""] or fitting
         if not new.given and all(characters[n].title for n in fitting):
             fitting = [n for n in fitting if characters[n].likely_gender != SHE] or fitting
         fitting = [n for n in fitting if characters[n].given == new.given != ""] or fitting

@@ -9,7 +9,7 @@ import numpy as np
 from cocktail.analysis.labels import RELATIONS, TAGS
 from cocktail.analysis.network import Reading, bundled
 from cocktail.analysis.pieces import plain
-from cocktail.arrays import Flags, Ints
+from cocktail.arrays import Flags, Ints, flags
 from cocktail.document import Document, Span
 from cocktail.formats.tokenised import split_at
 from cocktail.text.layout import read_layout
@@ -91,7 +91,7 @@ class Words:
     def ambiguous_her(self) -> Flags:
         """In "sent her money", the parse may be wrong that "her" is an object."""
         before_noun = np.append(self.tagged("NN NNS")[1:], False)
-        return self.among(frozenset({"her"})) & self.attached_as("iobj") & before_noun
+        return flags(self.among(frozenset({"her"})) & self.attached_as("iobj") & before_noun)
 
     def extent(self, span: Span) -> tuple[int, int]:
         """The first and last word that a span touches."""
@@ -101,9 +101,9 @@ class Words:
 
 @cache
 def _among(labels: tuple[str, ...], chosen: str) -> Flags:
-    flags = np.zeros(len(labels), bool)
-    flags[[labels.index(label) for label in chosen.split()]] = True
-    return flags
+    marked = np.zeros(len(labels), bool)
+    marked[[labels.index(label) for label in chosen.split()]] = True
+    return marked
 
 
 def read_words(document: Document, scheme: str, edges: Iterable[Span] = ()) -> Words:
@@ -120,12 +120,12 @@ def read_words(document: Document, scheme: str, edges: Iterable[Span] = ()) -> W
     start, end = tokens.T.copy()
     forms = [text[low:high] for low, high in tokens.tolist()]
 
-    def flags(offsets: Iterable[int]) -> Flags:
+    def mark(offsets: Iterable[int]) -> Flags:
         marked = np.zeros(len(forms) + 1, bool)
         marked[end.searchsorted([0, *offsets], "right")] = True
         return marked[:-1]
 
-    paragraphs = flags([*(document.paragraphs or layout.paragraphs), *dict(document.turns)])
-    known = flags(document.sentences) if document.sentences else paragraphs
+    paragraphs = mark([*(document.paragraphs or layout.paragraphs), *dict(document.turns)])
+    known = mark(document.sentences) if document.sentences else paragraphs
     reading = bundled().read(forms, known, bool(document.sentences), scheme)
     return Words(text, forms, start, end, paragraphs, layout.labels, reading)
