@@ -12,7 +12,7 @@ def mentions():
 
 
 def test_kinds_nesting_and_attributes(mentions):
-    text = "Mrs. Dunn and her two sons bought a boat. The engineer liked it."
+    text = "Mrs. Dunn and her two sons bought a boat. They were glad. The engineer liked it."
     found = mentions(text)
     kinds = {
         "Mrs. Dunn": "name",

@@ -19,6 +19,7 @@ BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the pro
 _DISAGREEMENTS = (
     (np.float32(2), ["anaphor.third_person", "not may_agree"]),
     (np.float32(3), ["anaphor.he_or_she", "may_agree", "not agrees"]),
+    (np.float32(5), ["not anaphor.third_person", "antecedent.relative"]),
 )
 
 # These ask about the candidate's chain as it stands, so the resolver answers them.

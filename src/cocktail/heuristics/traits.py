@@ -10,6 +10,7 @@ import numpy as np
 
 from cocktail.analysis import lexicon
 from cocktail.analysis.analyser import Analysis
+from cocktail.analysis.cast import MAJOR
 from cocktail.analysis.grammar import ROLES
 from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import KINDS
@@ -126,6 +127,13 @@ def gendered(a: Analysis) -> Flags:
 def titled(a: Analysis) -> Flags:
     """is a name with a title"""
     return np.array([bool(name and name.title) for name in a.mentions.names], bool)
+
+
+@trait
+def main_character(a: Analysis) -> Flags:
+    """is the name of a person who is named a dozen times or more"""
+    main = [person.count >= MAJOR and not person.thing for person in a.cast.characters]
+    return np.array([*main, False])[a.cast.member]
 
 
 @trait
