@@ -6,15 +6,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
-from cocktail.arrays import Floats
+from cocktail.arrays import Floats, Ints
 
 Partition: TypeAlias = Sequence[Collection[Hashable]]
 
 # A tally has one row for each of these: recall's numerator and denominator, then precision's.
 ROWS = ("mentions", "muc", "bcub", "ceafm", "ceafe", "lea", "links", "non-links")
 METRICS = ("mentions", "muc", "bcub", "ceafm", "ceafe", "blanc", "lea")
+_GROUPS_AT_ONCE = 500
 
 
 def tally(key: Partition, response: Partition) -> Floats:
@@ -31,17 +32,6 @@ def tally(key: Partition, response: Partition) -> Floats:
     keys, responses = (np.array([len(c) for c in side], float) for side in (key, response))
     ours, theirs = keys[rows], responses[columns]
 
-    def best_alignment(similarity: Floats) -> float:
-        if not overlaps:
-            return 0.0
-        # A spare column for each key chain lets it stay unmatched; the 1 keeps weights non-zero.
-        spare = np.arange(len(key))
-        places = np.append(rows, spare), np.append(columns, spare + len(response))
-        weights = np.append(similarity + 1, np.ones(len(key)))
-        graph = coo_array((weights, tuple(p.astype(np.int32) for p in places))).tocsr()
-        matched = min_weight_full_bipartite_matching(graph, maximize=True)
-        return float(graph[matched].sum() - len(key))
-
     def resolved(sizes: Floats) -> float:
         # A chain of one mention has one link, to itself.
         lone = ((ours == 1) & (theirs == 1)).sum()
@@ -53,7 +43,8 @@ def tally(key: Partition, response: Partition) -> Floats:
     joined = sum(_pairs(np.bincount(side, shared)).sum() for side in (rows, columns))
     non_links = _pairs(common) - joined + links
     muc = common - len(shared)
-    by_mention, by_entity = best_alignment(shared), best_alignment(2 * shared / (ours + theirs))
+    by_mention = _best_alignment(rows, columns, shared)
+    by_entity = _best_alignment(rows, columns, 2 * shared / (ours + theirs))
     return np.array(
         [
             (common, in_key, common, in_response),
@@ -71,6 +62,31 @@ def tally(key: Partition, response: Partition) -> Floats:
             ),
         ]
     )
+
+
+def _best_alignment(rows: Ints, columns: Ints, similarity: Floats) -> float:
+    """CEAF's sum. The matcher is quadratic, so it gets a few connected groups at a time."""
+    if not len(rows):
+        return 0.0
+    offset = rows.max() + 1
+    size = offset + columns.max() + 1
+    overlaps = coo_array((similarity, (rows, columns + offset)), (size, size))
+    batch = connected_components(overlaps, directed=False)[1][rows] // _GROUPS_AT_ONCE
+    return sum(
+        _matched(rows[chosen], columns[chosen], similarity[chosen])
+        for chosen in (batch == number for number in np.unique(batch))
+    )
+
+
+def _matched(rows: Ints, columns: Ints, similarity: Floats) -> float:
+    rows, columns = (np.unique(side, return_inverse=True)[1] for side in (rows, columns))
+    # A spare column for each key chain lets it stay unmatched; the 1 keeps weights non-zero.
+    spare = np.arange(rows.max() + 1)
+    places = np.append(rows, spare), np.append(columns, spare + columns.max() + 1)
+    weights = np.append(similarity + 1, np.ones(len(spare)))
+    graph = coo_array((weights, tuple(p.astype(np.int32) for p in places))).tocsr()
+    matched = min_weight_full_bipartite_matching(graph, maximize=True)
+    return float(graph[matched].sum() - len(spare))
 
 
 def _pairs(sizes: Any) -> Any:
