@@ -24,6 +24,7 @@ class Speech:
     voice: Ints  # by mention: the party whose words it is among
     party: Ints  # by mention: the party to the talk that it stands for, or -1
     guessed: Flags  # by mention: the party rests on turn-taking, not on an attribution
+    lasting: Flags  # by mention: its voice is the narrator's or a named speaker's
 
     def awaiting(self, mentions: Mentions) -> Flags:
         """Each "I" or "you" whose party is about to be named, as in: "I agree," said Ada."""
@@ -53,7 +54,8 @@ def find_speech(
     parties = number(name for _, name in labelled)
     turn = np.searchsorted([start for start, _ in labelled], words.start, "right") - 1
     speaker = np.append(parties, -1)[turn]
-    fresh = count(len(labelled) + 2)
+    first_fresh = len(labelled) + 2
+    fresh = count(first_fresh)
     # Party 0 is the narrator, and party 1 the reader.
     voice = np.where(speaker < 0, 0, speaker + 2)
     hearer = np.array([*_hearers([party + 2 for party in parties.tolist()], 1), 1])[turn]
@@ -62,15 +64,27 @@ def find_speech(
     quotation = find_quotations(
         _with_turned_quotes(words), words.reading.starts_sentence, words.starts_paragraph
     )
-    for talk in _conversations(words, quotation):
+    talks = _conversations(words, quotation)
+    says_i = np.append(words.among(frozenset({"i", "me"})), False)
+    # In a story, the input names the speakers of the quotations, and the rest is narration.
+    if given and 2 * (quotation[speaker >= 0] >= 0).sum() > (speaker >= 0).sum():
+        _take_voices([each for talk in talks for each in talk], voice, says_i)
+        voice[quotation < 0], hearer[quotation < 0] = 0, 1
+    for talk in talks:
         for index, each in enumerate(talk):
+            if each.voice >= 0:
+                continue
             answers = each.speaker < 0 and index > 1
-            each.voice = talk[index - 2].voice if answers else next(fresh)
+            if says_i[each.speaker] and not each.guessed:
+                each.voice = int(voice[each.speaker])
+            else:
+                each.voice = talk[index - 2].voice if answers else next(fresh)
             each.guessed |= answers
         for each, listener in zip(
             talk, _hearers([t.voice for t in talk], next(fresh)), strict=True
         ):
-            listener = next(fresh) if each.addressee >= 0 else listener
+            if each.addressee >= 0:
+                listener = int(voice[each.addressee]) if says_i[each.addressee] else next(fresh)
             for stretch in each.stretches:
                 voice[stretch], hearer[stretch], guessed[stretch] = (
                     each.voice,
@@ -86,7 +100,19 @@ def find_speech(
     party = np.where((mentions.person == 1) & ~mentions.plural, voice[key], party)
     unsure = guessed[key] | words.attached_as("vocative")[key]
     _name_speakers(mentions, labelled, parties, party, unsure)
-    return Speech(speaker, quotation, voice[key], party, unsure)
+    lasting = (voice < first_fresh) & ~guessed
+    return Speech(speaker, quotation, voice[key], party, unsure, lasting[key])
+
+
+def _take_voices(turns: list[_Turn], voice: Ints, says_i: Flags) -> None:
+    """From the speakers that the input names. One whose words come with "I said" narrates."""
+    given = [int(voice[turn.stretches[0].stop - 2]) for turn in turns]
+    narrating = {
+        v for v, t in zip(given, turns, strict=True) if says_i[t.speaker] and not t.guessed
+    }
+    for own, turn in zip(given, turns, strict=True):
+        if own:
+            turn.voice = 0 if own in narrating else own
 
 
 def _with_turned_quotes(words: Words) -> list[str]:

@@ -15,6 +15,7 @@ from cocktail.heuristics.traits import TRAITS, pronoun
 
 Relation: TypeAlias = Callable[[Pairs], Flags]
 RELATIONS: dict[str, Relation] = {}
+_FAR = np.iinfo(np.int32).max
 
 
 def relation(test: Relation) -> Relation:
@@ -107,6 +108,15 @@ def no_rival(p: Pairs) -> Flags:
     rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"][0](p.analysis))
     alone: Flags = rivals.sum(1, keepdims=True) <= rivals
     return alone
+
+
+@relation
+def plural_rival(p: Pairs) -> Flags:
+    """the antecedent is singular, and a plural noun is in its sentence or a later one"""
+    m = p.analysis.mentions
+    plural = p.present & p.antecedent(m.plural & ~pronoun(p.analysis))
+    nearest = np.where(plural, p.sentences_apart, _FAR).min(1, keepdims=True)
+    return flags(p.antecedent(~m.plural) & (nearest <= p.sentences_apart))
 
 
 @relation
@@ -290,6 +300,18 @@ def anticipated(p: Pairs) -> Flags:
 def same_voice(p: Pairs) -> Flags:
     """the same speaker utters both"""
     return p.same(p.analysis.speech.voice)
+
+
+@relation
+def own_speaker(p: Pairs) -> Flags:
+    """the antecedent stands for the speaker who utters the anaphor"""
+    return p.matches(p.analysis.speech.voice, p.analysis.speech.party)
+
+
+@relation
+def own_words(p: Pairs) -> Flags:
+    """the anaphor stands for the speaker who utters the antecedent"""
+    return p.matches(p.analysis.speech.party, p.analysis.speech.voice)
 
 
 @relation

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.cast import MAJOR, Cast
+from cocktail.analysis.cast import Cast
 from cocktail.analysis.mentions import KINDS
 from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
-from cocktail.arrays import Ints
 from cocktail.heuristics.predicates import CHAIN_STATES
-from cocktail.heuristics.traits import takes_they
+from cocktail.heuristics.traits import he_or_she, takes_they
 
 STATE = {name.removeprefix("chain."): 1 << number for number, name in enumerate(CHAIN_STATES)}
 _KIND_STATES = [STATE["pronominal"]] * 5 + [STATE["nominal"]] * 3 + [STATE["named"]]
 _SEVERAL, _LONG = STATE["several"], STATE["long"]
 _GROUP = IT | THEY
+_OFTEN = 3  # uses of a name in narration
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +25,8 @@ class Entity:
     fits: int
     state: int
     gender: int  # beyond doubt, or 0
-    speaker: int  # chains with different ones stay apart; -1 for none
+    voices: int  # a bit for each speaker that it is
+    barred_voices: int
     characters: tuple[int, ...]
     pronouns: int  # the third-person pronouns that it holds
     allowed: int  # those that a hint allows it
@@ -33,7 +34,7 @@ class Entity:
     def conflicts(self, other: "Entity", cast: Cast) -> bool:
         if self.gender | other.gender == HE | SHE:
             return True
-        if self.speaker != other.speaker and self.speaker >= 0 and other.speaker >= 0:
+        if self.voices & other.barred_voices or other.voices & self.barred_voices:
             return True
         if self.pronouns & ~other.allowed or other.pronouns & ~self.allowed:
             return True
@@ -50,22 +51,32 @@ class Entity:
         self.last = max(self.last, other.last)
         self.state |= other.state | _SEVERAL | (_LONG if len(self.members) >= 5 else 0)
         self.gender |= other.gender
-        self.speaker = max(self.speaker, other.speaker)
+        self.voices |= other.voices
+        self.barred_voices |= other.barred_voices
         self.pronouns |= other.pronouns
         self.allowed &= other.allowed
         if other.characters and other.characters != self.characters:
             self.characters = tuple(dict.fromkeys(self.characters + other.characters))
 
 
-def _speakers(analysis: Analysis) -> Ints:
-    """Whose "I" each mention is. A narrator is not someone whom the narration keeps naming."""
-    m, spans, member = analysis.mentions, analysis.spans, analysis.cast.member
-    is_i = (m.person == 1) & ~m.plural & (spans.quotation < 0)
-    if (spans.speaker >= 0).any():
-        return np.where(is_i, spans.speaker, -1)
-    narrated = (member >= 0) & (spans.quotation < 0) & (analysis.hinted < 0)
+def _voices(analysis: Analysis) -> tuple[list[int], list[int]]:
+    """For each mention, as bits: the lasting voice whose "I" it is, and those that it cannot be."""
+    m, speech, member = analysis.mentions, analysis.speech, analysis.cast.member
+    is_i = (m.person == 1) & ~m.plural & speech.lasting
+    # Nobody calls themselves "you" or "he", nor does a narrator keep naming themselves.
+    narrated = (member >= 0) & (speech.voice == 0) & speech.lasting & (analysis.hinted < 0)
     times = np.bincount(member[narrated], minlength=len(analysis.cast.characters) + 1)
-    return np.select([is_i, times[member] >= MAJOR], [0, 1], -1)
+    other = speech.lasting & ((m.person == 2) | he_or_she(analysis))
+    other |= narrated & (times[member] >= _OFTEN)
+    own, barred = [0] * len(m), [0] * len(m)
+    for index in np.flatnonzero(is_i | other).tolist():
+        bit = 1 << int(speech.voice[index])
+        if other[index]:
+            barred[index] = bit
+        else:
+            # Named speakers are distinct, but the narrator may be any of them.
+            own[index], barred[index] = bit, ~(bit | 1) * (bit > 1)
+    return own, barred
 
 
 class Entities:
@@ -79,18 +90,17 @@ class Entities:
             m.kind,
             takes_they(analysis) * STATE["takes_they"],
             m.gender,
-            _speakers(analysis),
             analysis.cast.member,
             (m.fits & ~SINGULAR_THEY) * third,
             analysis.allowed,
         )
         self.of = [
             Entity(
-                [n], n, fits, _KIND_STATES[kind] | they, gender, speaker,
+                [n], n, fits, _KIND_STATES[kind] | they, gender, own, barred,
                 (member,) if member >= 0 else (), held, allowed,
             )
-            for n, (fits, kind, they, gender, speaker, member, held, allowed)
-            in enumerate(zip(*(column.tolist() for column in columns), strict=True))
+            for n, (fits, kind, they, gender, member, held, allowed, own, barred)
+            in enumerate(zip(*(c.tolist() for c in columns), *_voices(analysis), strict=True))
         ]  # fmt: skip
 
     def compatible(self, one: int, other: int) -> bool:
