@@ -59,7 +59,7 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
     chosen &= ~within_name | (odds > odds[head])
     keys = np.flatnonzero(chosen & ~_pleonastic(words))
     first = np.where(pronoun[keys], keys, reading.first[keys])
-    last = np.where(pronoun[keys], keys, last_words(words, keys))
+    last = np.where(pronoun[keys], keys, last_words(words, keys, scheme == "ontonotes"))
     if scheme != "litbank":  # the other schemes take a possessor's "'s" in
         last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[keys]
     found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))

@@ -11,7 +11,7 @@ _OF_A_NOUN = "nmod nmod:unmarked appos acl acl:relcl flat compound case nummod a
 _CLOSING = {")": "(", "]": "[", '"': '"'}
 
 
-def last_words(words: Words, keys: Ints) -> Ints:
+def last_words(words: Words, keys: Ints, with_appositives: bool) -> Ints:
     reading, places = words.reading, np.arange(len(words), dtype=np.int32)
     head, last = reading.head, reading.last[keys]
     reach = np.where(words.attached_as("punct"), 0, places)
@@ -27,7 +27,11 @@ def last_words(words: Words, keys: Ints) -> Ints:
     cut_short = (head[top] == keys) & (top > keys) & words.attached_as("nmod acl acl:relcl")[top]
     last = np.where(cut_short, np.maximum(reach[top], last), last)
     unsure = (reading.extent_odds[keys] < _UNSURE) & ~words.attached_as("cc")[keys]
-    return _closed(words, keys, np.where(unsure, np.minimum(last, phrase_end[keys]), last))
+    last = np.where(unsure, np.minimum(last, phrase_end[keys]), last)
+    if with_appositives:
+        apposed = words.child(words.attached_as("appos"))[keys]
+        last = np.where(unsure & (apposed > last), reach[apposed], last)
+    return _closed(words, keys, last)
 
 
 def _closed(words: Words, keys: Ints, last: Ints) -> Ints:

@@ -19,7 +19,14 @@ BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the pro
 _DISAGREEMENTS = (
     (np.float32(2), ["anaphor.third_person", "not may_agree"]),
     (np.float32(3), ["anaphor.he_or_she", "may_agree", "not agrees"]),
+    (np.float32(2), ["anaphor.they", "plural_rival"]),
     (np.float32(5), ["not anaphor.third_person", "antecedent.relative"]),
+)
+# Taken off the log odds of having no antecedent, which the network overrates in short texts.
+_NEEDING_ONE = (
+    (np.float32(1), ["anaphor.third_person"]),
+    (np.float32(1), ["anaphor.they"]),
+    (np.float32(1), ["anaphor.third_person", "anaphor.opens_text", "not anaphor.fronted"]),
 )
 
 # These ask about the candidate's chain as it stands, so the resolver answers them.
@@ -109,6 +116,8 @@ class Block:
         scores = self.pairs.scores()
         for penalty, when in _DISAGREEMENTS:
             scores[:, :-1] -= penalty * unpack(self.matching(KINDS[:3], None, when))
+        for penalty, when in _NEEDING_ONE:
+            scores[:, -1] -= penalty * (self.matching(KINDS[:3], None, when) > 0)
         odds = np.exp((scores - scores.max(1, keepdims=True)).clip(-50))
         shares: Floats = (odds / odds.sum(1, keepdims=True))[:, :-1]
         return shares * unpack(self.present)

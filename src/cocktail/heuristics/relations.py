@@ -106,6 +106,7 @@ def no_rival(p: Pairs) -> Flags:
     """no other name or noun agrees in this sentence or the two before"""
     rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
     rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"][0](p.analysis))
+    rivals &= ~(plural_rival(p) & p.anaphor(p.analysis.mentions.plural))
     alone: Flags = rivals.sum(1, keepdims=True) <= rivals
     return alone
 
@@ -282,6 +283,15 @@ def apposition(p: Pairs) -> Flags:
 def predication(p: Pairs) -> Flags:
     """the anaphor is predicated of the antecedent"""
     return _is_head(p, p.analysis.grammar.predicated_of)
+
+
+@relation
+def introduction(p: Pairs) -> Flags:
+    """the anaphor is said to be the antecedent's name"""
+    words = p.analysis.words
+    owner = words.child(words.attached_as("nmod:poss"))
+    bearer = np.append(np.where(words.among(frozenset({"name"})), owner, -1), -1)
+    return _is_head(p, bearer[p.analysis.grammar.predicated_of])
 
 
 @relation

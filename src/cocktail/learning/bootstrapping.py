@@ -20,7 +20,7 @@ from cocktail.learning.samples import Survey
 from cocktail.resolution.proposals import Proposer
 
 PARTS = 3  # each round holds out another third of the annotated documents
-_CONVERGED = 0.0005  # of precision and recall, over two rounds
+_CONVERGED = 0.0005  # of precision and recall, over one turn of all the parts
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def bootstrap(
             )
         )
         report(history[-1])
-        if len(history) > 2 and _converged([each.scores["muc"] for each in history[-3:]]):
+        if number >= PARTS and _converged([each.scores["muc"] for each in history[-PARTS - 1 :]]):
             break
     return count(model, cases, rules_only, start, passes=1)
 

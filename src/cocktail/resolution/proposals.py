@@ -17,7 +17,7 @@ from cocktail.resolution.votes import Ballot, Voters
 
 # A further link would merge two chains, so it must be surer than the first, and surer still
 # where a binding rule has settled a personal pronoun.
-_AFTER_TAKEN, _AFTER_BOUND = 0.5, 0.65
+_AFTER_TAKEN, _AFTER_BOUND = 0.5, 0.6
 _PERSONAL = KINDS.index("personal")
 
 
