@@ -17,6 +17,8 @@ from cocktail.document import Span
 _LEAST_ODDS = {"ontonotes": 0.04, "muc": 0.25, "litbank": 0.15}
 _SURE_PRONOUNS = frozenset(PRONOUNS) - AMBIGUOUS
 _NOT_IT = _SURE_PRONOUNS - {"it", "its", "itself"}
+_FOR_THINGS = frozenset({"it", "its", "they", "them", "their"})
+_SOON = 12  # words; a pronoun so near may stand for a noun that looks like nothing much
 _IT, _NIGHTFALL = frozenset({"it"}), frozenset({"dark", "darker", "late"})
 
 
@@ -47,7 +49,10 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
     chosen = (odds > _LEAST_ODDS[scheme]) | pronoun
     if scheme == "ontonotes":
         argument = words.attached_as("nsubj nsubj:pass obj iobj root nmod:poss")
-        chosen |= argument & words.tagged("NN NNS NNP NNPS") & (odds > 0.01)
+        ahead = np.append(np.flatnonzero(words.among(_FOR_THINGS)), len(words) + _SOON)
+        places = np.arange(len(words))
+        taken_up = ahead[np.searchsorted(ahead, places)] - places < _SOON
+        chosen |= argument & words.tagged("NN NNS NNP NNPS") & ((odds > 0.01) | taken_up)
     if scheme == "muc":
         pronoun |= (relative := _relative(words))
         chosen |= relative | (words.attached_as("cc") & (odds > _LEAST_ODDS["ontonotes"]))

@@ -25,6 +25,7 @@ NAME_SUFFIXES, COMPANY_SUFFIXES = _listed("name_suffixes"), _listed("company_suf
 COMMUNICATION_VERBS, ADDRESSING_VERBS = _listed("communication_verbs"), _listed("addressing_verbs")
 WEATHER, QUANTIFIERS = _listed("weather"), _listed("quantifiers")
 INDEFINITE_PEOPLE, COLLECTIVES = _listed("indefinite_people"), _listed("collectives")
+PEOPLE = _listed("people")
 UNCHANGING_PLURALS = _listed("unchanging_plurals")
 CATEGORIES = {word: kind for kind, words in _LISTS["categories"].items() for word in words.split()}
 _SINGULARS: dict[str, str] = dict(pair.split("/") for pair in _listed("irregular_plurals"))

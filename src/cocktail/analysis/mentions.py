@@ -55,7 +55,7 @@ class Mentions:
     plural: Flags
     type: Ints
     fits: Ints  # the pronouns that can stand for it
-    likely: Ints  # the same, less what a given name makes unlikely
+    likely: Ints  # the same, less what a given name or a word for a person makes unlikely
     gender: Ints  # HE or SHE where the words leave no doubt, else 0
 
     def __len__(self) -> int:
@@ -144,6 +144,8 @@ class _Describer:
             entity, odds = ORGANIZATION, 0
         elif (name and name.title and odds > 0.2) or word in lexicon.INDEFINITE_PEOPLE:
             entity, odds, plural = PERSON, 1, plural and not name
+        elif lemma in lexicon.PEOPLE:
+            entity, odds = PERSON, 1
         elif animacy == "animal" and not name and odds < 0.9:
             entity = ANIMAL
         elif animacy == "person" and not name:
@@ -158,6 +160,8 @@ class _Describer:
         likely = fits
         if name and not gender and fits & SOMEONE:
             likely &= self._guess(name, head) | ~(HE | SHE)
+        elif animacy == "person" and entity == PERSON and not name and fits & SOMEONE:
+            likely &= ~IT
         if word in lexicon.INDEFINITE_PEOPLE:
             fits = likely = SOMEONE | THEY
         kind = "name" if name else self._article(head)

@@ -17,9 +17,10 @@ BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the pro
 
 # Taken off the log odds of a pronoun's candidates: the network is lax about agreement.
 _DISAGREEMENTS = (
-    (np.float32(2), ["anaphor.third_person", "not may_agree"]),
+    (np.float32(4), ["anaphor.third_person", "not may_agree"]),
     (np.float32(3), ["anaphor.he_or_she", "may_agree", "not agrees"]),
-    (np.float32(2), ["anaphor.they", "plural_rival"]),
+    (np.float32(3), ["anaphor.it", "may_agree", "not agrees"]),
+    (np.float32(3), ["plural_rival"]),
     (np.float32(5), ["not anaphor.third_person", "antecedent.relative"]),
 )
 # Taken off the log odds of having no antecedent, which the network overrates in short texts.

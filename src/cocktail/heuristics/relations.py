@@ -8,7 +8,7 @@ import numpy as np
 from cocktail.analysis import lexicon
 from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.pairs import NEAR, WIDTH
-from cocktail.analysis.pronouns import SINGULAR_THEY
+from cocktail.analysis.pronouns import SINGULAR_THEY, THEY
 from cocktail.arrays import Flags, Ints, flags
 from cocktail.heuristics.pairs import Pairs
 from cocktail.heuristics.traits import TRAITS, pronoun
@@ -84,7 +84,8 @@ def inside(p: Pairs) -> Flags:
 def agrees(p: Pairs) -> Flags:
     """they agree in person, number, gender and animacy"""
     m = p.analysis.mentions
-    return p.same(m.person) & (p.anaphor(m.likely) & p.antecedent(m.likely) & ~SINGULAR_THEY > 0)
+    fitting = p.anaphor(m.likely) & p.antecedent(m.likely) & ~SINGULAR_THEY > 0
+    return p.same(m.person) & fitting & ~plural_rival(p)
 
 
 @relation
@@ -106,18 +107,18 @@ def no_rival(p: Pairs) -> Flags:
     """no other name or noun agrees in this sentence or the two before"""
     rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
     rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"][0](p.analysis))
-    rivals &= ~(plural_rival(p) & p.anaphor(p.analysis.mentions.plural))
     alone: Flags = rivals.sum(1, keepdims=True) <= rivals
     return alone
 
 
 @relation
 def plural_rival(p: Pairs) -> Flags:
-    """the antecedent is singular, and a plural noun is in its sentence or a later one"""
+    """the anaphor "they" has a singular antecedent, with a plural noun in its sentence or a later one"""
     m = p.analysis.mentions
     plural = p.present & p.antecedent(m.plural & ~pronoun(p.analysis))
     nearest = np.where(plural, p.sentences_apart, _FAR).min(1, keepdims=True)
-    return flags(p.antecedent(~m.plural) & (nearest <= p.sentences_apart))
+    is_they = p.anaphor(m.fits == THEY | SINGULAR_THEY)
+    return flags(is_they & p.antecedent(~m.plural) & (nearest <= p.sentences_apart))
 
 
 @relation
