@@ -74,3 +74,27 @@ def test_constraints_hold_with_and_without_the_network(rules_only, marked):
 def test_every_readable_rule_has_words_and_an_example(model):
     rules = [h for h in load_model(model).heuristics if h.proposes and not h.uses_context]
     assert rules and all(rule.in_words and rule.example and len(rule.when) > 0 for rule in rules)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        '"[1 I] am late," [1 I] said to [2 Nora]. "[2 You] go on."',
+        "[1 My] name is [1 Ada Quill]. [1 I] run the mill.",
+        "[1 The bank] hired [2 ten clerks]. [2 They] will start in May.",
+        "[1 The patient] was given [2 aspirin]. [2 It] was stopped after a week.",
+        "[1 Sir Hugh Lane] bowed to [2 Hugh Carr]. [2 Hugh Carr] left. [1 Sir Hugh] stayed.",
+    ],
+)
+def test_who_is_who(resolver, marked):
+    case = expect(marked)
+    assert case.faults(resolver.resolve(case.text)) == []
+
+
+def test_speakers_given_for_a_story_belong_to_its_quotations(resolver):
+    lines = ["I opened the door .", "“ I have lost my keys again , ” Tom told me .", "I laughed ."]
+    result = resolver.resolve_tokens([line.split() for line in lines], speakers=[None, "Tom", None])
+    assert [[mention.text for mention in chain.mentions] for chain in result.chains] == [
+        ["I", "me", "I"],
+        ["I", "my", "Tom"],
+    ]

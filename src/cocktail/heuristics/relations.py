@@ -113,7 +113,7 @@ def no_rival(p: Pairs) -> Flags:
 
 @relation
 def plural_rival(p: Pairs) -> Flags:
-    """the anaphor "they" has a singular antecedent, with a plural noun in its sentence or a later one"""
+    """the anaphor is "they" and the antecedent singular, though a plural noun is as near"""
     m = p.analysis.mentions
     plural = p.present & p.antecedent(m.plural & ~pronoun(p.analysis))
     nearest = np.where(plural, p.sentences_apart, _FAR).min(1, keepdims=True)

@@ -10,7 +10,7 @@ from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.mentions import KINDS
 from cocktail.heuristics.model import Model, setting_of
 from cocktail.heuristics.predicates import Block
-from cocktail.heuristics.traits import he_or_she, it, they
+from cocktail.heuristics.traits import he_or_she, it, opens_text, they
 from cocktail.resolution.entities import Entities
 from cocktail.resolution.evidence import Table
 from cocktail.resolution.votes import Ballot, Voters
@@ -63,7 +63,9 @@ class Proposer:
         thresholds = np.full(len(analysis.mentions), self.threshold)
         # These pronouns nearly always refer to something, so their best guess is worth more.
         thresholds[it(analysis) | they(analysis)] = self._lenient.get("it-they", self.threshold)
-        thresholds[he_or_she(analysis)] = self._lenient.get("he-she", self.threshold)
+        # Early in a text, "it" and "they" have as few candidates as "he" and "she" have.
+        early = (it(analysis) | they(analysis)) & opens_text(analysis)
+        thresholds[he_or_she(analysis) | early] = self._lenient.get("he-she", self.threshold)
         done = Pass(Entities(analysis), thresholds.tolist())
         awaiting = analysis.speech.awaiting(analysis.mentions).tolist()
         for block in blocks:
