@@ -151,7 +151,7 @@ def _name_speakers(
         by_name |= dict.fromkeys((parts, parts[:1], parts[-1:]), speaker + 2)
         by_place[start] = speaker + 2
     for index, name in enumerate(mentions.names if labelled else ()):
-        if name and name.words in by_name:
+        if name and by_name.get(name.words, party[index]) != party[index]:
             party[index], unsure[index] = by_name[name.words], True
         start = int(mentions.start[index])
         if start in by_place and mentions.person[index] == 3 and party[index] == by_place[start]:

@@ -68,6 +68,8 @@ def _voices(analysis: Analysis) -> tuple[list[int], list[int]]:
     times = np.bincount(member[narrated], minlength=len(analysis.cast.characters) + 1)
     other = speech.lasting & ((m.person == 2) | he_or_she(analysis))
     other |= narrated & (times[member] >= _OFTEN)
+    quoted_by_another = (speech.party > 0) & (speech.party != speech.voice) & ~speech.guessed
+    other |= speech.lasting & quoted_by_another & (m.person == 3)
     own, barred = [0] * len(m), [0] * len(m)
     for index in np.flatnonzero(is_i | other).tolist():
         bit = 1 << int(speech.voice[index])
