@@ -15,6 +15,8 @@ from cocktail.analysis.words import Words
 from cocktail.arrays import Flags, Ints, flags, number
 
 _REACH = 14  # words between a quotation and the verb that introduces it
+_UNBROKEN = 500  # words a paragraph, on average, in text whose line breaks are lost
+_ASIDE = 6  # sentences of narration after which such a text's talk may still go on
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,6 @@ class Speech:
 class _Turn:
     """The quotations of one speaker in one paragraph."""
 
-    paragraph: int
     stretches: list[slice] = field(default_factory=list)
     speaker: int = -1  # a word
     addressee: int = -1
@@ -167,22 +168,29 @@ def _conversations(words: Words, quotation: Ints) -> list[list[_Turn]]:
         if start < 0 or not attributor or not attributor.is_speech(start, end):
             continue
         new = attributor.turn(start, end)
-        previous = talks[-1][-1] if talks else _Turn(-9)
-        same_paragraph = previous.paragraph == new.paragraph
-        unstated = new.speaker in (-1, previous.speaker) or new.guessed
-        if (
-            same_paragraph
-            and (unstated or previous.speaker < 0)
-            and start >= previous.stretches[-1].stop
-        ):
+        previous = talks[-1][-1] if talks else None
+        breaks = _breaks(words, previous.stretches[-1], start) if previous else 2
+        unstated = previous and (new.speaker in (-1, previous.speaker) or new.guessed)
+        if previous and not breaks and (unstated or previous.speaker < 0):
             previous.stretches += new.stretches
             if previous.speaker < 0 and not new.guessed:
                 previous.speaker, previous.addressee = new.speaker, new.addressee
-        elif new.paragraph - previous.paragraph <= 1:
+        elif breaks <= 1:
             talks[-1].append(new)
         else:
             talks.append([new])
     return talks
+
+
+def _breaks(words: Words, before: slice, start: int) -> int:
+    """The paragraph breaks between two quotations: seen or, in text that has lost them, guessed."""
+    seen = int(words.paragraph[start] - words.paragraph[before.start])
+    if seen or start <= before.stop:
+        return max(seen, 1)
+    if len(words) < _UNBROKEN * words.paragraph[-1]:
+        return 0
+    sentences = words.sentence[start] - words.sentence[before.stop]
+    return 0 if sentences == 0 else 1 if sentences <= _ASIDE else 2
 
 
 class _Attributor:
@@ -204,7 +212,7 @@ class _Attributor:
 
     def turn(self, start: int, end: int) -> _Turn:
         words = self.words
-        turn = _Turn(int(words.paragraph[start]), [slice(start, end)])
+        turn = _Turn([slice(start, end)])
         verb = self._verb(start, end)
         if verb >= 0:
             subject, other = int(words.subject[verb]), int(self.object[verb])
