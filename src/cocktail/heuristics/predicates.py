@@ -22,6 +22,15 @@ _DISAGREEMENTS = (
     (np.float32(3), ["anaphor.it", "may_agree", "not agrees"]),
     (np.float32(3), ["plural_rival"]),
     (np.float32(5), ["not anaphor.third_person", "antecedent.relative"]),
+    (
+        np.float32(2.5),
+        [
+            "anaphor.first_person",
+            "antecedent.third_person",
+            "same_voice",
+            "not antecedent.coordination",
+        ],
+    ),
 )
 # Taken off the log odds of having no antecedent, which the network overrates in short texts.
 _NEEDING_ONE = (
