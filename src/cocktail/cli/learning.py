@@ -159,7 +159,7 @@ def crossval(
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
     words: options.Words = WORDS,
-    rounds: options.Rounds = ROUNDS,
+    rounds: options.Rounds = ROUNDS // 2,  # every fold repeats them
     printed_gain: options.PrintedGain = False,
     as_json: options.Json = False,
 ) -> None:
