@@ -1,14 +1,15 @@
 """Predicates by name, evaluated once over a block of candidate pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Flags, Floats
+from cocktail.heuristics.lookahead import none_left_alone
 from cocktail.heuristics.pairs import Masks, Pairs, Vocabulary, pack, unpack
 from cocktail.heuristics.relations import RELATIONS
 from cocktail.heuristics.traits import TRAITS
@@ -83,7 +84,10 @@ def in_words(condition: str) -> str:
 class Block:
     """Remembers each condition's masks, so that resolving and rule search share one fast path."""
 
-    def __init__(self, pairs: Pairs, traits: dict[str, Flags]) -> None:
+    def __init__(
+        self, pairs: Pairs, traits: dict[str, Flags], revised: Callable[[], Floats] | None
+    ) -> None:
+        self._revised = revised
         self.pairs = pairs
         self.present = pack(pairs.present)
         self._traits = traits
@@ -123,6 +127,8 @@ class Block:
     @cached_property
     def context(self) -> Floats:
         """The network's probability for each candidate, with agreement taken into account."""
+        if self._revised:
+            return self._revised()[self.pairs.rows]
         scores = self.pairs.scores()
         for penalty, when in _DISAGREEMENTS:
             scores[:, :-1] -= penalty * unpack(self.matching(KINDS[:3], None, when))
@@ -136,6 +142,15 @@ class Block:
 def blocks(analysis: Analysis) -> Iterator[Block]:
     candidates, vocabulary = analysis.candidates(), Vocabulary.of(analysis)
     traits: dict[str, Flags] = {}
-    for start in range(0, len(candidates), BLOCK):
-        rows = slice(start, min(start + BLOCK, len(candidates)))
-        yield Block(Pairs(analysis, vocabulary, rows, candidates[rows]), traits)
+
+    def each(revised: Callable[[], Floats] | None) -> Iterator[Block]:
+        for start in range(0, len(candidates), BLOCK):
+            rows = slice(start, min(start + BLOCK, len(candidates)))
+            yield Block(Pairs(analysis, vocabulary, rows, candidates[rows]), traits, revised)
+
+    @cache
+    def with_lookahead() -> Floats:
+        return none_left_alone(candidates, np.concatenate([block.context for block in each(None)]))
+
+    # This scheme marks no mention that is alone.
+    return each(with_lookahead if analysis.given and analysis.scheme == "ontonotes" else None)
