@@ -16,6 +16,7 @@ _KIND_STATES = [STATE["pronominal"]] * 5 + [STATE["nominal"]] * 3 + [STATE["name
 _SEVERAL, _LONG = STATE["several"], STATE["long"]
 _GROUP = IT | THEY
 _OFTEN = 3  # uses of a name in narration
+_MOST_VOICES = 2000  # further speakers share bits, so that memory stays linear
 
 
 @dataclass(slots=True, eq=False)
@@ -72,7 +73,8 @@ def _voices(analysis: Analysis) -> tuple[list[int], list[int]]:
     other |= speech.lasting & quoted_by_another & (m.person == 3)
     own, barred = [0] * len(m), [0] * len(m)
     for index in np.flatnonzero(is_i | other).tolist():
-        bit = 1 << int(speech.voice[index])
+        voice = int(speech.voice[index])
+        bit = 1 << min(voice, 1 + voice % _MOST_VOICES)
         if other[index]:
             barred[index] = bit
         else:
