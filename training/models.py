@@ -24,19 +24,11 @@ def recipes(data: Path) -> dict[str, list[object]]:
 def main(data: Path, only: str = "") -> None:
     raw = [data / "books", data / "ewt" / "train.conllu", data / "gap" / "gap-development.tsv"]
     unlabelled = [argument for path in raw for argument in ("--unlabelled", path)]
-    Path("build").mkdir(exist_ok=True)
     for name in [only] if only else SHIPPED:
-        first, corpus = Path(f"build/{name}.toml"), recipes(data)[name]
         plot = ["--plot", "docs/learning-curve.svg"] * (name == "general")
-        # Rules for predicted mentions, and then for given ones.
-        _bootstrap(*corpus, *unlabelled, "--model", "seeds", "-o", first, *plot)
-        _bootstrap(*corpus, "--gold-mentions", "--model", first, "-o", FOLDER / f"{name}.toml")
-
-
-def _bootstrap(*arguments: object) -> None:
-    subprocess.run(
-        [sys.executable, "-m", "cocktail", "bootstrap", *map(str, arguments)], check=True
-    )
+        arguments = [*recipes(data)[name], *unlabelled, *plot, "-o", FOLDER / f"{name}.toml"]
+        command = [sys.executable, "-m", "cocktail", "bootstrap", "--model", "seeds"]
+        subprocess.run([*command, *map(str, arguments)], check=True)
 
 
 if __name__ == "__main__":
