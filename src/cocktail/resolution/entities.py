@@ -16,6 +16,7 @@ _KIND_STATES = [STATE["pronominal"]] * 5 + [STATE["nominal"]] * 3 + [STATE["name
 _SEVERAL, _LONG = STATE["several"], STATE["long"]
 _GROUP = IT | THEY
 _OFTEN = 3  # uses of a name in narration
+_MOST_CHARACTERS = 24  # that a chain remembers, so that a run of namesakes stays linear
 _MOST_VOICES = 2000  # further speakers share bits, so that memory stays linear
 
 
@@ -57,7 +58,8 @@ class Entity:
         self.pronouns |= other.pronouns
         self.allowed &= other.allowed
         if other.characters and other.characters != self.characters:
-            self.characters = tuple(dict.fromkeys(self.characters + other.characters))
+            merged = tuple(dict.fromkeys(self.characters + other.characters))
+            self.characters = merged[:_MOST_CHARACTERS]
 
 
 def _voices(analysis: Analysis) -> tuple[list[int], list[int]]:
