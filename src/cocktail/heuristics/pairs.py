@@ -36,6 +36,9 @@ class Vocabulary:
     name: Ints
     opening: Ints
     abbreviated: Flags
+    governor: Ints  # the word that its head depends on
+    first_conjunct: Ints  # the word that its governor is conjoined to, or -1
+    bearer: Ints  # the "her" of "her name was Ada", or -1
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Vocabulary":
@@ -54,14 +57,20 @@ class Vocabulary:
             words.child(words.attached_as("nmod:desc compound"))[mentions.head],
         )
         word_ids = np.array([*(ids.get(word, -1) for word in words.lower), -1], np.int32)
+        governor = words.reading.head[mentions.head]
+        owner = words.child(words.attached_as("nmod:poss"))
+        bearer = np.append(np.where(words.among(frozenset({"name"})), owner, -1), -1)
         return cls(
             np.array([ids[lemma] for lemma in mentions.lemmas], np.int32),
             related,
             word_ids[np.array(said)],
-            number(words.lower[word][:5] for word in words.reading.head[mentions.head].tolist()),
+            number(words.lower[word][:5] for word in governor.tolist()),
             number(name and name.words for name in mentions.names),
             number(words.lower[word] for word in mentions.first.tolist()),
             np.array([words.forms[word].isupper() for word in mentions.head.tolist()], bool),
+            governor,
+            np.where(words.attached_as("conj")[governor], words.reading.head[governor], -1),
+            bearer[analysis.grammar.predicated_of],
         )
 
 

@@ -245,9 +245,7 @@ def same_governor(p: Pairs) -> Flags:
 @relation
 def conjoined_governor(p: Pairs) -> Flags:
     """the word that the anaphor depends on is conjoined to the antecedent's"""
-    words, governor = p.analysis.words, p.analysis.words.reading.head[p.analysis.mentions.head]
-    first = np.where(words.attached_as("conj")[governor], words.reading.head[governor], -1)
-    return p.matches(first, governor)
+    return p.matches(p.vocabulary.first_conjunct, p.vocabulary.governor)
 
 
 @relation
@@ -289,10 +287,7 @@ def predication(p: Pairs) -> Flags:
 @relation
 def introduction(p: Pairs) -> Flags:
     """the anaphor is said to be the antecedent's name"""
-    words = p.analysis.words
-    owner = words.child(words.attached_as("nmod:poss"))
-    bearer = np.append(np.where(words.among(frozenset({"name"})), owner, -1), -1)
-    return _is_head(p, bearer[p.analysis.grammar.predicated_of])
+    return _is_head(p, p.vocabulary.bearer)
 
 
 @relation
