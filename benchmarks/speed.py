@@ -20,9 +20,9 @@ import spacy
 import typer
 
 from cocktail import Resolver, resolver
-from cocktail.analysis.network import Network
 from cocktail.formats.inputs import read_documents
-from cocktail.resolution import chains
+from cocktail.networks.network import Network
+from cocktail.resolution import decisions
 from cocktail.resolution.proposals import Proposer
 
 STAGES = {
@@ -31,7 +31,7 @@ STAGES = {
     "tokens and layout": (resolver, "read_words"),
     "mentions, cast and speakers": (resolver, "analyse"),
     "heuristics and evidence": (Proposer, "run"),
-    "partition": (chains, "resolve"),
+    "partition": (decisions, "resolve"),
 }
 
 

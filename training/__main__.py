@@ -5,8 +5,8 @@ from pathlib import Path
 import typer
 from huggingface_hub import snapshot_download
 
-from cocktail.analysis.network import FOLDER
-from cocktail.analysis.pieces import Pieces
+from cocktail.networks.network import FOLDER
+from cocktail.networks.pieces import Pieces
 from training import corpora
 from training.export import export
 from training.network import BASE_MODEL

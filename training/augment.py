@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from cocktail.analysis import lexicon
+from cocktail.english import lexicon
 from training.examples import Example
 
 _PRONOUNS = {"he": "she", "she": "he", "him": "her", "hers": "his"}

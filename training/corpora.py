@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from cocktail.analysis.labels import RELATIONS, TAGS
 from cocktail.document import Document
+from cocktail.english.labels import RELATIONS, TAGS
 from cocktail.formats.conllu import Treebank
 from cocktail.formats.gap import Question
 from cocktail.formats.inputs import read_documents

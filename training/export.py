@@ -8,8 +8,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from cocktail.analysis.labels import SCHEMES, STATUSES
-from cocktail.analysis.pairs import FEATURES
+from cocktail.english.labels import SCHEMES, STATUSES
+from cocktail.networks.features import FEATURES
 from training.network import VECTOR, Network, geometry
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import typer
 
-from cocktail.analysis.lexicon import FOLDER, MOST_RELATED
+from cocktail.english.lexicon import FOLDER, MOST_RELATED
 
 _CLASSES = {5: "animal", 18: "person"}  # WordNet's lexicographer files
 _TOO_BROAD = frozenset("entity abstraction object whole unit matter thing being relation".split())

@@ -11,9 +11,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cocktail.analysis.labels import ENTITY_TYPES, GENDERS, RELATIONS, SCHEMES, STATUSES, TAGS
-from cocktail.analysis.pairs import FEATURES
-from cocktail.analysis.pieces import SHAPES
+from cocktail.english.labels import ENTITY_TYPES, GENDERS, RELATIONS, SCHEMES, STATUSES, TAGS
+from cocktail.networks.features import FEATURES
+from cocktail.networks.pieces import SHAPES
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, LAYERS, ATTENTION_HEADS, VECTOR = 384, 6, 12, 256

@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from cocktail.analysis.keys import key_of
-from cocktail.analysis.labels import ENTITY_TYPES, RELATIONS, SCHEMES, STATUSES, TAGS
-from cocktail.analysis.pairs import Overlap, Spans, candidates, pair_features, stem
-from cocktail.analysis.pieces import MASK, Pieces
 from cocktail.analysis.quotations import find_quotations
 from cocktail.arrays import number
+from cocktail.english.heads import key_of
+from cocktail.english.labels import ENTITY_TYPES, RELATIONS, SCHEMES, STATUSES, TAGS
+from cocktail.networks.features import Overlap, Spans, candidates, pair_features, stem
+from cocktail.networks.pieces import MASK, Pieces
 from training.examples import Choice, Example, Gold
 from training.network import NEVER, Network, geometry
 

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cocktail.analysis.pieces import Pieces
+from cocktail.networks.pieces import Pieces
 from training.examples import Example
 from training.network import Layer, Network
 

@@ -8,7 +8,7 @@ from random import Random
 
 import torch
 
-from cocktail.analysis.pieces import Pieces
+from cocktail.networks.pieces import Pieces
 from training.augment import Augmenter
 from training.examples import Example
 from training.network import Network

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from cocktail.errors import CocktailError, CocktailWarning
 
 if TYPE_CHECKING:
-    from cocktail.chains import Chain, Link, Mention
+    from cocktail.output.chains import Chain, Link, Mention
+    from cocktail.output.edits import Edit, Rewritten
+    from cocktail.output.result import Result
     from cocktail.resolver import Resolver, resolve
-    from cocktail.result import Result
-    from cocktail.rewriting.edits import Edit, Rewritten
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,9 +26,9 @@ __all__ = [
 ]
 
 # Imported on first use, so that `--help`, scoring and conversion never load the network.
-_HOMES = {"Chain": "chains", "Link": "chains", "Mention": "chains", "Result": "result"}
+_HOMES = dict.fromkeys(("Chain", "Link", "Mention"), "output.chains")
+_HOMES |= {"Result": "output.result", "Edit": "output.edits", "Rewritten": "output.edits"}
 _HOMES |= {"Resolver": "resolver", "resolve": "resolver"}
-_HOMES |= {"Edit": "rewriting.edits", "Rewritten": "rewriting.edits"}
 
 if not TYPE_CHECKING:
 

@@ -8,18 +8,18 @@ from typing import Self, get_args
 
 from cocktail.analysis.analyser import analyse
 from cocktail.analysis.words import read_words
-from cocktail.assembly import HINT, Assembler
 from cocktail.document import Document, Span
 from cocktail.errors import CocktailError
 from cocktail.formats.tokenised import from_sentences
 from cocktail.heuristics.model import Model, load_model
 from cocktail.heuristics.predicates import blocks
 from cocktail.hints import HintSource, load_hints
-from cocktail.resolution import chains
+from cocktail.output.assembly import HINT, Assembler
+from cocktail.output.naming import Namer
+from cocktail.output.result import Result
+from cocktail.output.substitutions import Substituter
+from cocktail.resolution import decisions
 from cocktail.resolution.proposals import Proposer
-from cocktail.result import Result
-from cocktail.rewriting.naming import Namer
-from cocktail.rewriting.substitutions import Substituter
 
 
 class Resolver:
@@ -32,14 +32,14 @@ class Resolver:
         rules_only: bool = False,
         min_confidence: float = 0.0,
         hints: HintSource = None,
-        method: chains.Method = "partition",
+        method: decisions.Method = "partition",
         singletons: bool | None = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise CocktailError(f"the least confidence must be from 0 to 1, not {min_confidence}")
-        if method not in get_args(chains.Method):
+        if method not in get_args(decisions.Method):
             raise CocktailError(
-                f"no method {method!r}; choose from {', '.join(get_args(chains.Method))}"
+                f"no method {method!r}; choose from {', '.join(get_args(decisions.Method))}"
             )
         self._model, self._hints = model, load_hints(hints)
         self._rules_only, self._min_confidence = rules_only, min_confidence
@@ -57,7 +57,7 @@ class Resolver:
         rules_only: bool = False,
         min_confidence: float = 0.0,
         hints: HintSource = None,
-        method: chains.Method = "partition",
+        method: decisions.Method = "partition",
         singletons: bool | None = None,
     ) -> Self:
         """`model` is "general", "muc", "literary" or the path of a model file."""
@@ -129,7 +129,7 @@ class Resolver:
         analysis = analyse(
             document, read_words(document, scheme, given or ()), scheme, given, hints
         )
-        found = chains.resolve(
+        found = decisions.resolve(
             analysis, blocks(analysis), proposer, self._method, self._min_confidence
         )
         assembler = Assembler(document, analysis, found, proposer.heuristics)

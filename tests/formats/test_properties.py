@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from cocktail import CocktailError, CocktailWarning
 from cocktail.batch.jobs import Conversion, Task
 from cocktail.document import Markable, in_order
+from cocktail.english.tokens import tokenize
 from cocktail.formats.inputs import read_documents
 from cocktail.formats.tokenised import crossing, from_sentences
 from cocktail.scoring.alignment import pair_documents
-from cocktail.text.tokens import tokenize
 
 EXTENSIONS = {
     "conll": "conll",

@@ -8,12 +8,12 @@ from cocktail.analysis.cast import Cast, find_cast
 from cocktail.analysis.detection import given_extents, predicted_extents
 from cocktail.analysis.grammar import Grammar, find_grammar
 from cocktail.analysis.mentions import Mentions, describe
-from cocktail.analysis.pairs import Spans, candidates
 from cocktail.analysis.speakers import Speech, find_speech
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Document, Span
 from cocktail.hints import Hints
+from cocktail.networks.features import Spans, candidates
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.mentions import PERSON, Mentions
 from cocktail.analysis.names import Name
-from cocktail.analysis.pronouns import HE, SHE
 from cocktail.arrays import Ints
+from cocktail.english import lexicon
+from cocktail.english.pronouns import HE, SHE
 
 MAJOR = 12  # mentions; two names used this often are two people unless their words say otherwise
 _MOST_NAMESAKES = 50

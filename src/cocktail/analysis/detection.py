@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.edges import last_words
-from cocktail.analysis.keys import key_of
-from cocktail.analysis.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
 from cocktail.analysis.words import Words
 from cocktail.arrays import Flags
 from cocktail.document import Span
+from cocktail.english import lexicon
+from cocktail.english.heads import key_of
+from cocktail.english.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
 
 # Low, since a first mention looks like any other phrase until something refers back to it.
 _LEAST_ODDS = {"ontonotes": 0.04, "muc": 0.25, "litbank": 0.15}

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.cast import Cast, Character
-from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import ANIMAL, ORGANIZATION, PERSON, Mentions
-from cocktail.analysis.pronouns import ANYTHING, FITTING, HE, IT, SHE, SINGULAR_THEY, SOMEONE, THEY
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Span
+from cocktail.english import lexicon
+from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english.pronouns import ANYTHING, FITTING, HE, IT, SHE, SINGULAR_THEY, SOMEONE, THEY
 from cocktail.hints import Entity, Hints, fold
 
 _FITS_TYPE = {PERSON: SOMEONE, ORGANIZATION: IT | THEY, ANIMAL: HE | SHE | IT}

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.detection import Extent
-from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.names import Name, read_name
-from cocktail.analysis.pronouns import (
+from cocktail.analysis.words import Words
+from cocktail.arrays import Flags, Ints
+from cocktail.english import lexicon
+from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english.pronouns import (
     AMBIGUOUS,
     DEMONSTRATIVES,
     HE,
@@ -21,8 +23,6 @@ from cocktail.analysis.pronouns import (
     SOMEONE,
     THEY,
 )
-from cocktail.analysis.words import Words
-from cocktail.arrays import Flags, Ints
 
 # fmt: off
 KINDS = (

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cocktail.analysis import lexicon
-from cocktail.analysis.pronouns import HE, SHE
 from cocktail.analysis.words import Words
+from cocktail.english import lexicon
+from cocktail.english.pronouns import HE, SHE
 
 _LONGEST = 8  # words on either side of the head
 _JOINERS = frozenset("- & de del della da di du van von der den la le al el bin ibn".split())

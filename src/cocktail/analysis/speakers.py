@@ -7,12 +7,12 @@ from itertools import count
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.mentions import Mentions
-from cocktail.analysis.pairs import NEAR
 from cocktail.analysis.quotations import find_quotations
 from cocktail.analysis.words import Words
 from cocktail.arrays import Flags, Ints, flags, number
+from cocktail.english import lexicon
+from cocktail.networks.features import NEAR
 
 _REACH = 14  # words between a quotation and the verb that introduces it
 _UNBROKEN = 500  # words a paragraph, on average, in text whose line breaks are lost

@@ -6,13 +6,13 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from cocktail.analysis.labels import RELATIONS, TAGS
-from cocktail.analysis.network import Reading, bundled
-from cocktail.analysis.pieces import plain
 from cocktail.arrays import Flags, Ints, flags
 from cocktail.document import Document, Span
+from cocktail.english.labels import RELATIONS, TAGS
+from cocktail.formats.layout import read_layout
 from cocktail.formats.tokenised import split_at
-from cocktail.text.layout import read_layout
+from cocktail.networks.network import Reading, bundled
+from cocktail.networks.pieces import plain
 
 SUBJECTS = "nsubj nsubj:pass nsubj:outer"
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cocktail.chains import annotated_chains, as_markables
 from cocktail.document import Document, Span
 from cocktail.formats import brat, conll, conllu_writer, jsonlines, muc, records
-from cocktail.report import listing
-from cocktail.rewriting.edits import Unit
+from cocktail.output import listing
+from cocktail.output.chains import annotated_chains, as_markables
+from cocktail.output.edits import Unit
 
 # Conversion never loads the network, and few jobs need the page's templates.
 if TYPE_CHECKING:
+    from cocktail.output.result import Result
     from cocktail.resolver import Resolver
-    from cocktail.result import Result
 
 
 def _brat(document: Document, ordinal: int) -> str:
@@ -52,7 +52,7 @@ class Conversion:
         """What goes before the first document and after the last."""
         if self.to != "html":
             return "", ""
-        from cocktail.report import page
+        from cocktail.output import page
 
         return page.opening(), page.closing()
 
@@ -63,7 +63,7 @@ class Conversion:
         if self.to == "chains":
             return _under_title(task, listing.list_chains(annotated_chains(document)))
         if self.to == "html":
-            from cocktail.report import page
+            from cocktail.output import page
 
             return page.article(document.id, document.text, annotated_chains(document), {}, None)
         return _WRITERS[self.to](document, task.ordinal)

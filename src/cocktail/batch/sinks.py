@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from cocktail.errors import CocktailError
 from cocktail.files import encode, naming, refuse_overwriting, write_whole
-from cocktail.text.safety import visible
+from cocktail.output.safety import visible
 
 
 class Mark(NamedTuple):

@@ -121,7 +121,7 @@ def bootstrap(
     from cocktail.heuristics.model import load_model
     from cocktail.learning import bootstrapping
     from cocktail.learning.adapting import count_all, prepare_both, with_conventions
-    from cocktail.report.curve import learning_curve
+    from cocktail.output.curve import learning_curve
 
     _check_outputs(filter(None, (output, plot)), corpus, source, [Path(model)], unlabelled or ())
     documents, passages = _annotated(corpus, source), _passages(unlabelled, words)

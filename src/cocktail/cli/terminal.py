@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from cocktail.errors import CocktailError
-from cocktail.text.safety import visible
+from cocktail.output.safety import visible
 
 Item = TypeVar("Item")
 

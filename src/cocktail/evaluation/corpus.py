@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cocktail.arrays import Floats
-from cocktail.chains import Link, as_markables
 from cocktail.document import Document
 from cocktail.evaluation.calibration import calibration
-from cocktail.report.listing import in_context, quote
-from cocktail.result import Result
+from cocktail.output.chains import Link, as_markables
+from cocktail.output.listing import in_context, quote
+from cocktail.output.mistakes import Key, Mistake
+from cocktail.output.result import Result
 from cocktail.scoring.matching import Match, compare
 from cocktail.scoring.metrics import summarise
-from cocktail.scoring.mistakes import Key, Mistake
 
 
 def as_raw_text(document: Document) -> Document:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from cocktail.chains import Mention
 from cocktail.document import Span
 from cocktail.formats.gap import Question
-from cocktail.result import Result
+from cocktail.output.chains import Mention
+from cocktail.output.result import Result
 from cocktail.scoring.metrics import ratios
 
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from cocktail.document import Document, Markable, Span
+from cocktail.english.tokens import sure_sentence_starts, tokenize
 from cocktail.errors import CocktailError
 from cocktail.files import warn
-from cocktail.text.layout import read_layout
-from cocktail.text.tokens import sure_sentence_starts, tokenize
+from cocktail.formats.layout import read_layout
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {escape.lower(): bracket for escape, bracket in _ESCAPES.items()}

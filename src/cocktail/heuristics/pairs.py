@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.network import bundled
-from cocktail.analysis.pairs import NEAR, WIDTH, Overlap, pair_features
 from cocktail.arrays import Flags, Floats, Ints, number
+from cocktail.networks.features import NEAR, WIDTH, Overlap, pair_features
+from cocktail.networks.network import bundled
 
 # One word for each anaphor, with a bit for each candidate; the nearest is the lowest.
 Masks: TypeAlias = NDArray[np.uint64]

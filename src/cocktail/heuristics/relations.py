@@ -5,13 +5,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cocktail.analysis import lexicon
-from cocktail.analysis.labels import ENTITY_TYPES
-from cocktail.analysis.pairs import NEAR, WIDTH
-from cocktail.analysis.pronouns import SINGULAR_THEY, THEY
 from cocktail.arrays import Flags, Ints, flags
+from cocktail.english import lexicon
+from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english.pronouns import SINGULAR_THEY, THEY
 from cocktail.heuristics.pairs import Pairs
 from cocktail.heuristics.traits import TRAITS, pronoun
+from cocktail.networks.features import NEAR, WIDTH
 
 Relation: TypeAlias = Callable[[Pairs], Flags]
 RELATIONS: dict[str, Relation] = {}

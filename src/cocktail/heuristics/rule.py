@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from cocktail.analysis.labels import SCHEMES
 from cocktail.analysis.mentions import KINDS
+from cocktail.english.labels import SCHEMES
 from cocktail.heuristics.predicates import check, in_words
 
 _GROUPS = {"any": KINDS, "pronoun": KINDS[:3], "nominal": KINDS[5:8]}

@@ -8,14 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.cast import MAJOR
 from cocktail.analysis.grammar import ROLES
-from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import KINDS
-from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
 from cocktail.arrays import Flags, Ints, flags
+from cocktail.english import lexicon
+from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
 
 Trait: TypeAlias = Callable[[Analysis], Flags]
 TRAITS: dict[str, tuple[Trait, str]] = {}

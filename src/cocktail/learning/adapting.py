@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar, cast
 
 from cocktail.analysis.detection import predicted_extents
-from cocktail.analysis.labels import SCHEMES
 from cocktail.document import Document
+from cocktail.english.labels import SCHEMES
 from cocktail.errors import CocktailError
 from cocktail.formats.gap import Question
 from cocktail.heuristics.model import Model

@@ -15,7 +15,7 @@ from cocktail.errors import CocktailWarning
 from cocktail.heuristics.predicates import BLOCK, Block, blocks
 from cocktail.hints import Hints
 from cocktail.learning.autotag import chain_numbers
-from cocktail.resolution.chains import Method, Resolution, resolve
+from cocktail.resolution.decisions import Method, Resolution, resolve
 from cocktail.resolution.proposals import Proposer
 from cocktail.scoring.matching import distinct
 from cocktail.scoring.metrics import summarise, tally

@@ -6,11 +6,11 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from cocktail.analysis.mentions import KINDS
-from cocktail.analysis.pairs import WIDTH
 from cocktail.arrays import Flags, Floats, Ints, run_starts
 from cocktail.heuristics.pairs import Masks
 from cocktail.heuristics.predicates import PAIR_PREDICATES
 from cocktail.learning.cases import Case
+from cocktail.networks.features import WIDTH
 from cocktail.resolution.proposals import Pass, Proposer
 
 NAMES = list(PAIR_PREDICATES)

@@ -7,7 +7,7 @@ import numpy as np
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.cast import Cast
 from cocktail.analysis.mentions import KINDS
-from cocktail.analysis.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
+from cocktail.english.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
 from cocktail.heuristics.predicates import CHAIN_STATES
 from cocktail.heuristics.traits import he_or_she, takes_they
 

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from cocktail.analysis.mentions import KINDS
-from cocktail.analysis.pairs import WIDTH
 from cocktail.heuristics.pairs import Masks
 from cocktail.heuristics.predicates import Block
 from cocktail.heuristics.rule import Heuristic
+from cocktail.networks.features import WIDTH
 from cocktail.resolution.entities import STATE, Entities, Entity
 from cocktail.resolution.evidence import bits
 

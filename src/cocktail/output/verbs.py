@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from cocktail.analysis.words import Words
-from cocktail.rewriting.edits import Change
+from cocktail.output.edits import Change
 
 _IN_FULL = {"'re": "are", "'ve": "have", "'ll": "will"}
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}

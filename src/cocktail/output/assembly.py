@@ -7,13 +7,13 @@ from functools import cache
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.labels import ENTITY_TYPES
 from cocktail.analysis.mentions import ANIMAL, KINDS, PERSON
-from cocktail.analysis.pronouns import HE, SHE
-from cocktail.chains import Chain, Link, Mention
 from cocktail.document import Document, Span
+from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english.pronouns import HE, SHE
 from cocktail.heuristics.rule import Heuristic
-from cocktail.resolution.chains import Resolution
+from cocktail.output.chains import Chain, Link, Mention
+from cocktail.resolution.decisions import Resolution
 from cocktail.resolution.evidence import bits
 from cocktail.resolution.proposals import Proposal
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from cocktail.chains import Chain, Link
 from cocktail.document import Span
-from cocktail.text.safety import visible
+from cocktail.output.chains import Chain, Link
+from cocktail.output.safety import visible
 
 _WIDEST = 44
 

@@ -12,11 +12,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from cocktail.chains import Chain, Mention
 from cocktail.document import Span
-from cocktail.report.listing import quote
-from cocktail.scoring.mistakes import Key, Mistake
-from cocktail.text.safety import visible
+from cocktail.output.chains import Chain, Mention
+from cocktail.output.listing import quote
+from cocktail.output.mistakes import Key, Mistake
+from cocktail.output.safety import visible
 
 _FOLDER = Path(__file__).parent.parent / "data" / "page"
 TEMPLATES = Environment(

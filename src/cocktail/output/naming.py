@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cocktail.analysis import lexicon
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.mentions import KINDS, PERSON
 from cocktail.analysis.names import Name, read_name
 from cocktail.analysis.words import Words
 from cocktail.document import Document
+from cocktail.english import lexicon
 from cocktail.hints import Hints
 
 _LONGEST = 12  # words after the head

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cocktail.chains import Chain, Mention
 from cocktail.document import Span
+from cocktail.output.chains import Chain, Mention
 
 
 class Mistake(NamedTuple):

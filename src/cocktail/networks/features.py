@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from cocktail.analysis.pieces import plain
 from cocktail.arrays import Flags, Floats, Ints, number, rank_in_run
+from cocktail.networks.pieces import plain
 
 NEAR = 48  # mentions
 WIDTH = 64  # candidates in all, so that a row of flags fits one machine word

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from cocktail.analysis.labels import SCHEMES
-from cocktail.analysis.pieces import Pieces
 from cocktail.arrays import Flags, Floats, Ints
-from cocktail.text.tokens import sure_sentence_starts
+from cocktail.english.labels import SCHEMES
+from cocktail.english.tokens import sure_sentence_starts
+from cocktail.networks.pieces import Pieces
 
-FOLDER = Path(__file__).parent.parent / "data" / "network"
+FOLDER = Path(__file__).parent.parent / "data" / "networks" / "small"
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from cocktail.analysis.mentions import KINDS
 from cocktail.hints import fold
-from cocktail.rewriting.edits import Substitution
-from cocktail.rewriting.naming import ChainName, Namer, spell
-from cocktail.rewriting.verbs import Verbs
+from cocktail.output.edits import Substitution
+from cocktail.output.naming import ChainName, Namer, spell
+from cocktail.output.verbs import Verbs
 
 _PERSONAL, _POSSESSIVE, _DEFINITE, _NAME = map(
     KINDS.index, ("personal", "possessive", "definite", "name")

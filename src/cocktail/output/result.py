@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from cocktail.chains import Chain
 from cocktail.document import Span
 from cocktail.formats.records import RESULT_VERSION
-from cocktail.report import listing
-from cocktail.rewriting.edits import Rewritten, Substitution, Unit, rewrite
+from cocktail.output import listing
+from cocktail.output.chains import Chain
+from cocktail.output.edits import Rewritten, Substitution, Unit, rewrite
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,11 @@ class Result:
         return page.opening() + self._article(key) + page.closing()
 
     def _article(self, key: Iterable[Iterable[Span]] | None) -> str:
-        from cocktail.report import page
+        from cocktail.output import page
 
         return page.article(self.id, self.text, self.chains, self._descriptions, key)
 
     def _repr_html_(self) -> str:
-        from cocktail.report import page
+        from cocktail.output import page
 
         return page.framed(self.to_html())

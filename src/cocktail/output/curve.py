@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from cocktail.report.page import TEMPLATES
+from cocktail.output.page import TEMPLATES
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 56, 36, 440, 240
 

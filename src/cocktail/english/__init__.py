@@ -1,0 +1,1 @@
+"""All that is English: tokens, tags, pronouns, names, inflection and word lists."""

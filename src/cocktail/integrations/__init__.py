@@ -1,0 +1,1 @@
+"""Thin shells around the resolver, for other libraries and for the web."""

@@ -1,0 +1,1 @@
+"""What users get: chains, names, rewritten text, explanations and the page."""

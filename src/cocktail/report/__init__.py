@@ -1,1 +1,0 @@
-"""Chains for people to read: in a terminal, or on a page."""

@@ -1,1 +1,0 @@
-"""From chains to names, and to text with the names in place of pronouns."""

@@ -1,1 +1,0 @@
-"""Raw text: its tokens and its layout. Nothing here needs the network."""
