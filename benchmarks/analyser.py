@@ -7,6 +7,7 @@ from cocktail.analysis.detection import predicted_extents
 from cocktail.analysis.words import read_words
 from cocktail.evaluation.corpus import as_raw_text
 from cocktail.formats.inputs import read_documents
+from cocktail.networks.network import load_network
 from training.corpora import example
 
 SPOKEN = ("conversation", "court", "interview", "podcast", "speech", "vlog")
@@ -15,7 +16,10 @@ SPOKEN = ("conversation", "court", "interview", "podcast", "speech", "vlog")
 def measure(data: Path, split: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for document in read_documents([data / "ontogum" / split]):
-        gold, words = example(document), read_words(document.without_chains(), "ontonotes")
+        gold, words = (
+            example(document),
+            read_words(document.without_chains(), load_network("small"), "ontonotes"),
+        )
         place = {start: n for n, (start, _) in enumerate(document.tokens)}
         own = [place[start] for start in words.start.tolist()]
         # A token that is passed over as markup counts as wrong.
@@ -30,7 +34,9 @@ def measure(data: Path, split: str) -> dict[str, float]:
         counts["covered"] += len(found.intersection(document.mention_spans))
         counts["mentions"] += len(document.mention_spans)
         if document.id.split("_")[1] not in SPOKEN:
-            raw = read_words(as_raw_text(document.without_chains()), "ontonotes")
+            raw = read_words(
+                as_raw_text(document.without_chains()), load_network("small"), "ontonotes"
+            )
             starts = set(raw.start[raw.reading.starts_sentence].tolist()[1:])
             counts["boundaries"] += len(starts.intersection(document.sentences[1:]))
             counts["both"] += len(starts) + len(document.sentences[1:])

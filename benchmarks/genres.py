@@ -7,6 +7,7 @@ from cocktail.formats.inputs import read_documents
 from cocktail.heuristics.model import load_model
 from cocktail.learning.cases import prepare, score
 from cocktail.learning.counting import count
+from cocktail.networks.network import load_network
 from cocktail.resolution.proposals import Proposer
 from training.splits import split_gum
 
@@ -14,7 +15,10 @@ from training.splits import split_gum
 def leave_one_out(data: Path) -> Iterator[tuple[str, float, float]]:
     """For each genre of dev: CoNLL F1 of the seeds, counted with and without its training texts."""
     counted, dev = (
-        [(d.id.split("_")[1], prepare(d, "ontonotes", False)) for d in read_documents(paths)]
+        [
+            (d.id.split("_")[1], prepare(d, load_network("small"), "ontonotes", False))
+            for d in read_documents(paths)
+        ]
         for paths in (split_gum(data / "ontogum")[1], [data / "ontogum" / "dev"])
     )
     seeds = load_model("seeds")

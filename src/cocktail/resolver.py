@@ -4,47 +4,31 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from os import PathLike
-from typing import Self, get_args
+from typing import Self
 
 from cocktail.analysis.analyser import analyse
 from cocktail.analysis.words import read_words
 from cocktail.document import Document, Span
 from cocktail.errors import CocktailError
 from cocktail.formats.tokenised import from_sentences
-from cocktail.heuristics.model import Model, load_model
 from cocktail.heuristics.predicates import blocks
 from cocktail.hints import HintSource, load_hints
+from cocktail.networks.network import load_network
 from cocktail.output.assembly import HINT, Assembler
 from cocktail.output.naming import Namer
 from cocktail.output.result import Result
 from cocktail.output.substitutions import Substituter
 from cocktail.resolution import decisions
 from cocktail.resolution.proposals import Proposer
+from cocktail.settings import Settings
 
 
 class Resolver:
     """Make one with `Resolver.load`. It keeps nothing of any text, so threads can share it."""
 
-    def __init__(
-        self,
-        model: Model,
-        *,
-        rules_only: bool = False,
-        min_confidence: float = 0.0,
-        hints: HintSource = None,
-        method: decisions.Method = "partition",
-        singletons: bool | None = None,
-    ) -> None:
-        if not 0 <= min_confidence <= 1:
-            raise CocktailError(f"the least confidence must be from 0 to 1, not {min_confidence}")
-        if method not in get_args(decisions.Method):
-            raise CocktailError(
-                f"no method {method!r}; choose from {', '.join(get_args(decisions.Method))}"
-            )
-        self._model, self._hints = model, load_hints(hints)
-        self._rules_only, self._min_confidence = rules_only, min_confidence
-        self._method = method
-        self._singletons = model.singletons if singletons is None else singletons
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        model, rules_only = settings.model, settings.rules_only
         self._proposers = {given: Proposer(model, given, rules_only) for given in (False, True)}
         self._descriptions = {h.name: h.in_words for h in model.heuristics if h.proposes}
         self._descriptions[HINT] = "The hints say that these are one entity."
@@ -54,6 +38,7 @@ class Resolver:
         cls,
         model: str | PathLike[str] = "general",
         *,
+        network: str = "small",
         rules_only: bool = False,
         min_confidence: float = 0.0,
         hints: HintSource = None,
@@ -62,12 +47,15 @@ class Resolver:
     ) -> Self:
         """`model` is "general", "muc", "literary" or the path of a model file."""
         return cls(
-            load_model(model),
-            rules_only=rules_only,
-            min_confidence=min_confidence,
-            hints=hints,
-            method=method,
-            singletons=singletons,
+            Settings.load(
+                model,
+                network=network,
+                hints=hints,
+                rules_only=rules_only,
+                min_confidence=min_confidence,
+                method=method,
+                singletons=singletons,
+            )
         )
 
     def resolve(
@@ -124,16 +112,23 @@ class Resolver:
         self, document: Document, given: Sequence[Span] | None = None, source: HintSource = None
     ) -> Result:
         document = document.without_chains()
-        hints = self._hints if source is None else load_hints(source)
-        scheme, proposer = self._model.scheme, self._proposers[given is not None]
+        settings = self._settings
+        hints = settings.hints if source is None else load_hints(source)
+        scheme, proposer = settings.model.scheme, self._proposers[given is not None]
         analysis = analyse(
-            document, read_words(document, scheme, given or ()), scheme, given, hints
+            document,
+            read_words(document, load_network(settings.network), scheme, given or ()),
+            scheme,
+            given,
+            hints,
         )
         found = decisions.resolve(
-            analysis, blocks(analysis), proposer, self._method, self._min_confidence
+            analysis, blocks(analysis), proposer, settings.method, settings.min_confidence
         )
         assembler = Assembler(document, analysis, found, proposer.heuristics)
-        reported = assembler.reported(self._singletons)
+        reported = assembler.reported(
+            settings.model.singletons if settings.singletons is None else settings.singletons
+        )
         namer = Namer(analysis, document, hints)
         names = [namer.name(chain) for chain in reported]
         assembled = [

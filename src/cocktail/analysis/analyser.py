@@ -38,14 +38,14 @@ class Analysis:
         pronouns = self.mentions.of_kind("personal", "possessive", "reflexive").tolist()
         rows = zip(spans.cores(), pronouns, *(column.tolist() for column in columns), strict=True)
         for core, pronoun, member, party, text, initials in rows:
-            keys: list[Hashable] = [("cast", member)] if member >= 0 else []
+            terms: list[Hashable] = [("cast", member)] if member >= 0 else []
             if party >= 0:
-                keys.append(("party", party))
+                terms.append(("party", party))
             if initials >= 0:
-                keys.append(("initials", initials))
+                terms.append(("initials", initials))
             if not pronoun and member < 0:
-                keys.append(("text", text))
-            yield keys + core
+                terms.append(("text", text))
+            yield terms + core
 
 
 def analyse(

@@ -10,7 +10,7 @@ from cocktail.analysis.words import Words
 from cocktail.arrays import Flags
 from cocktail.document import Span
 from cocktail.english import lexicon
-from cocktail.english.heads import key_of
+from cocktail.english.heads import anchor_of
 from cocktail.english.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
 
 # Low, since a first mention looks like any other phrase until something refers back to it.
@@ -23,7 +23,7 @@ _IT, _NIGHTFALL = frozenset({"it"}), frozenset({"dark", "darker", "late"})
 
 
 class Extent(NamedTuple):
-    key: int
+    anchor: int
     first: int
     last: int
     start: int
@@ -34,16 +34,16 @@ def given_extents(words: Words, spans: Iterable[Span]) -> list[Extent]:
     extents = []
     for span in set(spans):
         first, last = words.extent(span)
-        # A key lies near the start, and spans that are pages long must not cost pages.
-        key = key_of(first, min(last, first + 60), words.heads, words.relations)
-        extents.append(Extent(key, first, last, *span))
+        # An anchor lies near the start, and spans that are pages long must not cost pages.
+        anchor = anchor_of(first, min(last, first + 60), words.heads, words.relations)
+        extents.append(Extent(anchor, first, last, *span))
     return sorted(extents)
 
 
 def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[Extent]:
     """The network's mentions, the pronouns, and a mention for each of `names`."""
     reading = words.reading
-    odds = reading.mention_odds
+    odds = reading.mention_chance
     pronoun = words.among(_NOT_IT if scheme == "litbank" else _SURE_PRONOUNS)
     pronoun &= words.tagged("PRP PRP$")
     chosen = (odds > _LEAST_ODDS[scheme]) | pronoun
@@ -62,20 +62,22 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
         words.attached_as("flat") & chosen[head] & (reading.last[head] >= np.arange(len(words)))
     )
     chosen &= ~within_name | (odds > odds[head])
-    keys = np.flatnonzero(chosen & ~_pleonastic(words))
-    first = np.where(pronoun[keys], keys, reading.first[keys])
-    last = np.where(pronoun[keys], keys, last_words(words, keys, scheme == "ontonotes"))
+    anchors = np.flatnonzero(chosen & ~_pleonastic(words))
+    first = np.where(pronoun[anchors], anchors, reading.first[anchors])
+    last = np.where(pronoun[anchors], anchors, last_words(words, anchors, scheme == "ontonotes"))
     if scheme != "litbank":  # the other schemes take a possessor's "'s" in
-        last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[keys]
-    found = dict(zip(keys.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True))
+        last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[anchors]
+    found = dict(
+        zip(anchors.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True)
+    )
     for low, high in map(words.extent, names):
-        inside = [key for key in range(low, high + 1) if key in found]
-        if not any(found[key][0] <= low and high <= found[key][1] for key in inside):
-            found[key_of(low, high, words.heads, words.relations)] = low, high
+        inside = [anchor for anchor in range(low, high + 1) if anchor in found]
+        if not any(found[anchor][0] <= low and high <= found[anchor][1] for anchor in inside):
+            found[anchor_of(low, high, words.heads, words.relations)] = low, high
     likeliest_last = sorted(found, key=odds.tolist().__getitem__)
     starts, ends = words.start.tolist(), words.end.tolist()
-    by_span = {found[key]: key for key in likeliest_last}
-    return sorted(Extent(key, a, b, starts[a], ends[b]) for (a, b), key in by_span.items())
+    by_span = {found[anchor]: anchor for anchor in likeliest_last}
+    return sorted(Extent(anchor, a, b, starts[a], ends[b]) for (a, b), anchor in by_span.items())
 
 
 def _relative(words: Words) -> Flags:
@@ -90,5 +92,5 @@ def _pleonastic(words: Words) -> Flags:
     weather = (
         words.attached_as("nsubj expl") & (words.among(lexicon.WEATHER) | falls)[words.reading.head]
     )
-    expletive = words.attached_as("expl") & (words.reading.mention_odds < 0.7)
+    expletive = words.attached_as("expl") & (words.reading.mention_chance < 0.7)
     return words.among(_IT) & (weather | expletive)

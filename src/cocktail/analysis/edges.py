@@ -11,9 +11,9 @@ _OF_A_NOUN = "nmod nmod:unmarked appos acl acl:relcl flat compound case nummod a
 _CLOSING = {")": "(", "]": "[", '"': '"'}
 
 
-def last_words(words: Words, keys: Ints, with_appositives: bool) -> Ints:
+def last_words(words: Words, anchors: Ints, with_appositives: bool) -> Ints:
     reading, places = words.reading, np.arange(len(words), dtype=np.int32)
-    head, last = reading.head, reading.last[keys]
+    head, last = reading.head, reading.last[anchors]
     reach = np.where(words.attached_as("punct"), 0, places)
     for _ in range(_DEEPEST):
         np.maximum.at(reach, head, reach.copy())
@@ -23,20 +23,22 @@ def last_words(words: Words, keys: Ints, with_appositives: bool) -> Ints:
     # A modifier is in the mention whole or not at all.
     top = last
     for _ in range(_DEEPEST):
-        top = np.where((head[top] == keys) | (top == keys), top, head[top])
-    cut_short = (head[top] == keys) & (top > keys) & words.attached_as("nmod acl acl:relcl")[top]
+        top = np.where((head[top] == anchors) | (top == anchors), top, head[top])
+    cut_short = (
+        (head[top] == anchors) & (top > anchors) & words.attached_as("nmod acl acl:relcl")[top]
+    )
     last = np.where(cut_short, np.maximum(reach[top], last), last)
-    unsure = (reading.extent_odds[keys] < _UNSURE) & ~words.attached_as("cc")[keys]
-    last = np.where(unsure, np.minimum(last, phrase_end[keys]), last)
+    unsure = (reading.extent_chance[anchors] < _UNSURE) & ~words.attached_as("cc")[anchors]
+    last = np.where(unsure, np.minimum(last, phrase_end[anchors]), last)
     if with_appositives:
-        apposed = words.child(words.attached_as("appos"))[keys]
+        apposed = words.child(words.attached_as("appos"))[anchors]
         last = np.where(unsure & (apposed > last), reach[apposed], last)
-    return _closed(words, keys, last)
+    return _closed(words, anchors, last)
 
 
-def _closed(words: Words, keys: Ints, last: Ints) -> Ints:
+def _closed(words: Words, anchors: Ints, last: Ints) -> Ints:
     """A mention takes in the mark that closes one of its own brackets or quotations."""
-    lower, first = words.lower, words.reading.first[keys]
+    lower, first = words.lower, words.reading.first[anchors]
     for index in np.flatnonzero(np.append(words.among(frozenset(_CLOSING)), False)[last + 1]):
         inside, mark = lower[first[index] : last[index] + 1], lower[last[index] + 1]
         last[index] += sum(word in (mark, _CLOSING[mark]) for word in inside) % 2

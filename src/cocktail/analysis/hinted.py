@@ -45,7 +45,7 @@ def hinted_entities(words: Words, mentions: Mentions, cast: Cast, places: dict[S
     entity = np.full(len(mentions), -1, np.int32)
     for span, owner in places.items():
         first, last = words.extent(span)
-        for index in range(*mentions.key.searchsorted([first, last + 1])):
+        for index in range(*mentions.anchor.searchsorted([first, last + 1])):
             covers = mentions.first[index] <= first and last <= mentions.last[index]
             if covers and not _part_of_another_name(mentions, index, first, last):
                 entity[index] = owner
@@ -63,7 +63,7 @@ def hinted_entities(words: Words, mentions: Mentions, cast: Cast, places: dict[S
 def _part_of_another_name(mentions: Mentions, index: int, first: int, last: int) -> bool:
     """A hint on "Bennet" says nothing of "Jane Bennet", nor one on "Anna" of "Anna and Maria"."""
     if mentions.coordination[index]:
-        return not first < mentions.key[index] < last
+        return not first < mentions.anchor[index] < last
     name = mentions.names[index]
     if not name or (first <= name.first and name.last <= last):
         return False
@@ -114,11 +114,11 @@ def stated_they(words: Words, mentions: Mentions) -> Mentions:
         return mentions
     fits, likely = mentions.fits.copy(), mentions.likely.copy()
     named = np.flatnonzero(mentions.of_kind("name") & (mentions.fits & SOMEONE > 0))
-    keys = mentions.key[named]
+    anchors = mentions.anchor[named]
     for cue in cues:
-        after = int(keys.searchsorted(cue))
+        after = int(anchors.searchsorted(cue))
         for index in named[max(after - 1, 0) : after + 1]:
-            if words.sentence[mentions.key[index]] == words.sentence[cue]:
+            if words.sentence[mentions.anchor[index]] == words.sentence[cue]:
                 fits[index] = likely[index] = THEY | SINGULAR_THEY
                 break
     return replace(mentions, fits=fits, likely=likely)

@@ -38,9 +38,9 @@ _GUESSES = {"masculine": HE, "feminine": SHE}
 
 @dataclass(frozen=True)
 class Mentions:
-    """In the order of their keys. `key`, `head`, `first` and `last` are words."""
+    """In the order of their anchors. Words are given by their places."""
 
-    key: Ints
+    anchor: Ints
     first: Ints
     last: Ints
     start: Ints
@@ -59,23 +59,23 @@ class Mentions:
     gender: Ints  # HE or SHE where the words leave no doubt, else 0
 
     def __len__(self) -> int:
-        return len(self.key)
+        return len(self.anchor)
 
     def of_kind(self, *kinds: str) -> Flags:
         return np.array([kind in kinds for kind in KINDS])[self.kind]
 
 
 def describe(words: Words, extents: Sequence[Extent]) -> Mentions:
-    key, first, last, start, end = np.array(extents, np.int32).reshape(-1, 5).T.copy()
+    anchor, first, last, start, end = np.array(extents, np.int32).reshape(-1, 5).T.copy()
     reading = words.reading
-    coordination = words.attached_as("cc")[key] & (first < key)
-    head = np.where(coordination, reading.head[reading.head[key]].clip(first, last), key)
+    coordination = words.attached_as("cc")[anchor] & (first < anchor)
+    head = np.where(coordination, reading.head[reading.head[anchor]].clip(first, last), anchor)
     describer = _Describer(words)
     facts = map(describer.describe, extents, head.tolist(), coordination.tolist())
     lemmas, related, names, *numbers = list(zip(*facts, strict=True)) or [()] * 10
     kind, person, plural, entity, fits, likely, gender = np.array(numbers, np.int8)
     return Mentions(
-        key, first, last, start, end, head, coordination, list(lemmas), list(related), list(names),
+        anchor, first, last, start, end, head, coordination, list(lemmas), list(related), list(names),
         kind, person, plural > 0, entity, fits, likely, gender,
     )  # fmt: skip
 
@@ -87,7 +87,7 @@ class _Describer:
     def __init__(self, words: Words) -> None:
         self.words = words
         self.types: list[int] = words.reading.type.tolist()
-        self.person_odds: list[float] = words.reading.person_odds.tolist()
+        self.person_chance: list[float] = words.reading.person_chance.tolist()
         self.determiner: list[int] = words.child(words.attached_as("det nmod:poss nummod")).tolist()
 
     def describe(self, extent: Extent, head: int, coordination: bool) -> _Facts:
@@ -138,7 +138,7 @@ class _Describer:
         name = read_name(self.words, head, extent.first, extent.last) if tag[:3] == "NNP" else None
         plural = tag in ("NNS", "NNPS") or (tag == "CD" and word != "one" and word.isalpha())
         lemma, animacy, related = lexicon.look_up(word, plural or tag[:2] == "VB")
-        entity, odds = self.types[head], self.person_odds[head]
+        entity, odds = self.types[head], self.person_chance[head]
         gender = name.gender if name else _GENDERS.get(lemma, 0)
         if name and name.company:
             entity, odds = ORGANIZATION, 0
@@ -167,20 +167,20 @@ class _Describer:
         kind = "name" if name else self._article(head)
         return lemma, related, name, KINDS.index(kind), 3, plural, entity, fits, likely, gender
 
-    def _fits(self, entity: int, person_odds: float, plural: bool, lemma: str) -> int:
+    def _fits(self, entity: int, person_chance: float, plural: bool, lemma: str) -> int:
         if entity == ORGANIZATION or lemma in lexicon.COLLECTIVES:
-            return IT | THEY | (SOMEONE if person_odds > 0.2 and entity == ORGANIZATION else 0)
+            return IT | THEY | (SOMEONE if person_chance > 0.2 and entity == ORGANIZATION else 0)
         if lemma in lexicon.UNCHANGING_PLURALS:
             return THEY | IT | (HE | SHE if entity == ANIMAL else 0)
         if plural:
             return THEY
         if entity == ANIMAL:
             return HE | SHE | IT
-        return IT if person_odds < 0.08 else SOMEONE if person_odds > 0.85 else SOMEONE | IT
+        return IT if person_chance < 0.08 else SOMEONE if person_chance > 0.85 else SOMEONE | IT
 
     def _guess(self, name: Name, head: int) -> int:
         listed = _GUESSES.get(lexicon.given_names().get(name.words[0], ""), 0)
-        feminine = self.words.reading.feminine_odds[head]
+        feminine = self.words.reading.feminine_chance[head]
         heard = SHE if feminine > 0.97 else HE if feminine < 0.01 else 0
         if len(name.words) == 1 and heard and heard != listed:
             return HE | SHE  # it may be a surname

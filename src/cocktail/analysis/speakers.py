@@ -95,14 +95,14 @@ def find_speech(
             for word, someone in ((each.speaker, each.voice), (each.addressee, listener)):
                 if word >= 0:
                     named[word], guessed[word] = someone, each.guessed
-    key = mentions.key
-    party = np.where(words.attached_as("vocative")[key], hearer[key], named[mentions.head])
-    party = np.where(mentions.person == 2, hearer[key], party)
-    party = np.where((mentions.person == 1) & ~mentions.plural, voice[key], party)
-    unsure = guessed[key] | words.attached_as("vocative")[key]
+    anchor = mentions.anchor
+    party = np.where(words.attached_as("vocative")[anchor], hearer[anchor], named[mentions.head])
+    party = np.where(mentions.person == 2, hearer[anchor], party)
+    party = np.where((mentions.person == 1) & ~mentions.plural, voice[anchor], party)
+    unsure = guessed[anchor] | words.attached_as("vocative")[anchor]
     _name_speakers(mentions, labelled, parties, party, unsure)
     lasting = (voice < first_fresh) & ~guessed
-    return Speech(speaker, quotation, voice[key], party, unsure, lasting[key])
+    return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor])
 
 
 def _take_voices(turns: list[_Turn], voice: Ints, says_i: Flags) -> None:
@@ -201,7 +201,7 @@ class _Attributor:
         spoken_to = (
             words.child(words.among(frozenset({"to", "at"})) & words.attached_as("case")) >= 0
         )
-        self.oblique = words.child(spoken_to & self.nominal & (words.reading.person_odds > 0.5))
+        self.oblique = words.child(spoken_to & self.nominal & (words.reading.person_chance > 0.5))
 
     def is_speech(self, start: int, end: int) -> bool:
         """Not a title or a phrase in scare quotes."""
@@ -223,7 +223,7 @@ class _Attributor:
         elif start and not words.starts_paragraph[start] and self.quotation[start - 1] < 0:
             # Whoever acts just before a quotation usually speaks it.
             actor = int(words.subject[words.heads[start - 1]])
-            if actor >= 0 and words.reading.person_odds[actor] > 0.5:
+            if actor >= 0 and words.reading.person_chance[actor] > 0.5:
                 turn.speaker, turn.guessed = actor, True
         return turn
 

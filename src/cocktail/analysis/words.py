@@ -9,10 +9,11 @@ import numpy as np
 from cocktail.arrays import Flags, Ints, flags
 from cocktail.document import Document, Span
 from cocktail.english.labels import RELATIONS, TAGS
+from cocktail.english.spelling import plain
 from cocktail.formats.layout import read_layout
 from cocktail.formats.tokenised import split_at
-from cocktail.networks.network import Reading, bundled
-from cocktail.networks.pieces import plain
+from cocktail.networks.network import Network
+from cocktail.networks.reading import Reading
 
 SUBJECTS = "nsubj nsubj:pass nsubj:outer"
 
@@ -25,6 +26,7 @@ class Words:
     end: Ints
     starts_paragraph: Flags
     labels: list[Span]  # the "Name" of each "Name:" that opens a turn
+    network: Network
     reading: Reading
 
     def __len__(self) -> int:
@@ -106,7 +108,9 @@ def _among(labels: tuple[str, ...], chosen: str) -> Flags:
     return marked
 
 
-def read_words(document: Document, scheme: str, edges: Iterable[Span] = ()) -> Words:
+def read_words(
+    document: Document, network: Network, scheme: str, edges: Iterable[Span] = ()
+) -> Words:
     """Given tokens and sentences are kept. Raw text is also split at the edges of `edges`."""
     text = document.text
     layout = read_layout(text)
@@ -127,5 +131,5 @@ def read_words(document: Document, scheme: str, edges: Iterable[Span] = ()) -> W
 
     paragraphs = mark([*(document.paragraphs or layout.paragraphs), *dict(document.turns)])
     known = mark(document.sentences) if document.sentences else paragraphs
-    reading = bundled().read(forms, known, bool(document.sentences), scheme)
-    return Words(text, forms, start, end, paragraphs, layout.labels, reading)
+    reading = network.read(forms, known, paragraphs, bool(document.sentences), scheme)
+    return Words(text, forms, start, end, paragraphs, layout.labels, network, reading)

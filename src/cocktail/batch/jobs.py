@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cocktail.document import Document, Span
 from cocktail.formats import brat, conll, conllu_writer, jsonlines, muc, records
@@ -71,7 +71,7 @@ class Conversion:
 
 @dataclass(frozen=True)
 class Resolving(Conversion):
-    resolver: str  # the model, hints and options, in JSON
+    settings: str  # in JSON
     gold_mentions: bool = False
     explain: bool = False
     nominals: bool = False
@@ -81,7 +81,7 @@ class Resolving(Conversion):
     def render(self, task: Task) -> str:
         from cocktail.resolver import resolve_document
 
-        result = resolve_document(_load(self.resolver), task.document, self.gold_mentions)
+        result = resolve_document(_load(self.settings), task.document, self.gold_mentions)
         return self._write(task, result)
 
     def _write(self, task: Task, result: "Result") -> str:
@@ -112,11 +112,10 @@ class Resolving(Conversion):
 @lru_cache(maxsize=2)
 def _load(settings: str) -> "Resolver":
     """Once a worker."""
-    from cocktail.heuristics.model import Model
     from cocktail.resolver import Resolver
+    from cocktail.settings import Settings
 
-    options: dict[str, Any] = json.loads(settings)
-    return Resolver(Model.model_validate(options.pop("model")), **options)
+    return Resolver(Settings.model_validate_json(settings))
 
 
 def _under_title(task: Task, body: str) -> str:

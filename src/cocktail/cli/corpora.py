@@ -67,6 +67,7 @@ def evaluate(
     corpus: options.Corpus,
     source: options.From = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
     rules_only: options.RulesOnly = False,
     min_confidence: options.MinConfidence = 0.0,
@@ -99,6 +100,7 @@ def evaluate(
         raise CocktailError("GAP has a measure of its own: evaluate it apart from other corpora")
     resolver = Resolver.load(
         model,
+        network=network,
         rules_only=rules_only,
         min_confidence=min_confidence,
         method=method,
@@ -160,5 +162,5 @@ def _show_evaluation(scores: dict[str, Any], breakdown: bool) -> None:
         terminal.show(
             f"\nConfidence: calibration error {confidence['calibration_error']:.3f}, AUROC "
             f"{confidence['auroc']:.3f}. "
-            f"Links with a readable heuristic: {scores['readable_share']:.1%}."
+            f"Links whose strongest evidence is a readable rule: {scores['readable_share']:.1%}."
         )

@@ -12,12 +12,14 @@ from cocktail.errors import CocktailError
 if TYPE_CHECKING:
     from cocktail.document import Document
     from cocktail.learning.cases import Case
+    from cocktail.networks.network import Network
 
 ROUNDS, WORDS = 6, 500_000
 
 
 def heuristics(
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     predicates: Annotated[
         bool, Option("--predicates", help="List what rules can ask instead.")
     ] = False,
@@ -60,6 +62,7 @@ def mine(
     corpus: options.Corpus,
     source: options.From = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
     precision: Annotated[float, Option(min=0, max=1, help="1 allows no negative examples.")] = 0.9,
     coverage: Annotated[int, Option(min=1, help="The fewest right links of a rule.")] = 10,
@@ -71,8 +74,12 @@ def mine(
     from cocktail.learning.adapting import with_conventions
 
     documents = _annotated(corpus, source)
-    scheme = with_conventions(load_model(model), documents, None, None).scheme
-    mined = list(mining.mine(_cases(documents, scheme, gold_mentions), precision, coverage, top))
+    scheme = with_conventions(load_model(model), _network(network), documents, None, None).scheme
+    mined = list(
+        mining.mine(
+            _cases(documents, _network(network), scheme, gold_mentions), precision, coverage, top
+        )
+    )
     for rule, right, wrong, examples in mined:
         notes = [f"{rule.anaphor[0]}: {right} right, {wrong} wrong. {rule.in_words}", *examples]
         terminal.show("".join(f"# {note}\n" for note in notes) + as_toml(rule))
@@ -85,6 +92,7 @@ def train(
     output: options.ModelOutput,
     source: options.From = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
     singletons: options.Singletons = None,
@@ -95,8 +103,8 @@ def train(
 
     _check_outputs([output], corpus, source, [Path(model)])
     documents = _annotated(corpus, source)
-    start = with_conventions(load_model(model), documents, scheme, singletons)
-    cases = prepare_both(documents, start.scheme, terminal.track)
+    start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
+    cases = prepare_both(documents, _network(network), start.scheme, terminal.track)
     count_all(start, start, cases, rules_only, terminal.track).save(output)
     terminal.say(f"wrote {output}: {len(documents)} documents, in the {start.scheme} scheme")
 
@@ -107,6 +115,7 @@ def bootstrap(
     unlabelled: options.Unlabelled = None,
     source: options.From = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
@@ -125,8 +134,8 @@ def bootstrap(
 
     _check_outputs(filter(None, (output, plot)), corpus, source, [Path(model)], unlabelled or ())
     documents, passages = _annotated(corpus, source), _passages(unlabelled, words)
-    start = with_conventions(load_model(model), documents, scheme, singletons)
-    cases = prepare_both(documents, start.scheme, terminal.track)
+    start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
+    cases = prepare_both(documents, _network(network), start.scheme, terminal.track)
     curve: dict[str, list[float]] = {"precision": [], "recall": [], "f1": []}
 
     def report(done: bootstrapping.Round) -> None:
@@ -140,7 +149,7 @@ def bootstrap(
         )
         terminal.say(f"round {done.number}: {gain}; MUC {measures}")
 
-    raw = _unlabelled(passages, start.scheme, gold_mentions)
+    raw = _unlabelled(passages, _network(network), start.scheme, gold_mentions)
     grown = bootstrapping.bootstrap(
         start, cases[gold_mentions], raw, rules_only, rounds, report, printed_gain
     )
@@ -155,6 +164,7 @@ def crossval(
     unlabelled: options.Unlabelled = None,
     source: options.From = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
@@ -177,9 +187,9 @@ def crossval(
         annotated([document for _, document in sourced]),
         _passages(unlabelled, words),
     )
-    start = with_conventions(load_model(model), documents, scheme, None)
-    cases = _cases(documents, start.scheme, gold_mentions)
-    raw = _unlabelled(passages, start.scheme, gold_mentions)
+    start = with_conventions(load_model(model), _network(network), documents, scheme, None)
+    cases = _cases(documents, _network(network), start.scheme, gold_mentions)
+    raw = _unlabelled(passages, _network(network), start.scheme, gold_mentions)
     tallies = cross_validate(start, cases, raw, rules_only, rounds, printed_gain, terminal.track)
 
     def table(part: str | None) -> dict[str, Any]:
@@ -220,6 +230,12 @@ def _check_outputs(
         refuse_overwriting([output], [*others, *(file for item in inputs for file in item.files)])
 
 
+def _network(name: str) -> "Network":
+    from cocktail.networks.network import load_network
+
+    return load_network(name)
+
+
 def _annotated(corpus: Sequence[Path], source: str | None) -> "Sequence[Document]":
     from cocktail.formats.inputs import read_documents
     from cocktail.learning.adapting import annotated
@@ -227,10 +243,15 @@ def _annotated(corpus: Sequence[Path], source: str | None) -> "Sequence[Document
     return annotated(read_documents(corpus, source))
 
 
-def _cases(documents: "Sequence[Document]", scheme: str, given: bool) -> "list[Case]":
+def _cases(
+    documents: "Sequence[Document]", network: "Network", scheme: str, given: bool
+) -> "list[Case]":
     from cocktail.learning.cases import prepare
 
-    return [prepare(document, scheme, given) for document in terminal.track(documents, "Reading")]
+    return [
+        prepare(document, network, scheme, given)
+        for document in terminal.track(documents, "Reading")
+    ]
 
 
 def _passages(paths: Sequence[Path] | None, most: int) -> "list[Document]":
@@ -243,7 +264,12 @@ def _passages(paths: Sequence[Path] | None, most: int) -> "list[Document]":
     return chosen
 
 
-def _unlabelled(passages: "Sequence[Document]", scheme: str, given: bool) -> "list[Case]":
+def _unlabelled(
+    passages: "Sequence[Document]", network: "Network", scheme: str, given: bool
+) -> "list[Case]":
     from cocktail.learning.unlabelled import unlabelled_case
 
-    return [unlabelled_case(part, scheme, given) for part in terminal.track(passages, "Unlabelled")]
+    return [
+        unlabelled_case(part, network, scheme, given)
+        for part in terminal.track(passages, "Unlabelled")
+    ]

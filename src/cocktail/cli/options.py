@@ -27,6 +27,10 @@ ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file to w
 ModelName = Annotated[
     str, Option("--model", metavar="MODEL", help="general, muc, literary, or a model file.")
 ]
+NetworkName = Annotated[
+    Literal["small", "large"],
+    Option("--network", case_sensitive=False, help="large is slower, and right more often."),
+]
 GoldMentions = Annotated[
     bool, Option("--gold-mentions", help="Take the input's spans, and ignore its chains.")
 ]

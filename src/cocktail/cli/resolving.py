@@ -1,6 +1,5 @@
 """The commands that stream documents: resolve and convert."""
 
-import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,6 +22,7 @@ def resolve(
     to: options.To = "chains",
     output: options.Output = None,
     model: options.ModelName = "general",
+    network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
     rules_only: options.RulesOnly = False,
     min_confidence: options.MinConfidence = 0.0,
@@ -53,8 +53,7 @@ def resolve(
 ) -> None:
     """Find the coreference chains of texts or corpora."""
     from cocktail.batch.jobs import Resolving
-    from cocktail.heuristics.model import load_model
-    from cocktail.hints import load_hints
+    from cocktail.settings import Settings
 
     for flag, used, formats in (
         ("--explain", explain, ("chains",)),
@@ -65,15 +64,18 @@ def resolve(
     ):
         if used and to not in formats:
             raise CocktailError(f"{flag} goes with --to {' or '.join(formats)}")
-    resolver = {
-        "model": load_model(model).model_dump(),
-        "hints": load_hints(hints).model_dump(),
-        "rules_only": rules_only,
-        "min_confidence": min_confidence,
-        "method": method,
-        "singletons": singletons,
-    }
-    job = Resolving(to, json.dumps(resolver), gold_mentions, explain, nominals, first_in, edits)
+    settings = Settings.load(
+        model,
+        network=network,
+        hints=hints,
+        rules_only=rules_only,
+        min_confidence=min_confidence,
+        method=method,
+        singletons=singletons,
+    )
+    job = Resolving(
+        to, settings.model_dump_json(), gold_mentions, explain, nominals, first_in, edits
+    )
     also_read = filter(None, (Path(model), hints, key))
     _run(job, inputs, source, output, also_read, key, jobs, scheduler, resume)
 

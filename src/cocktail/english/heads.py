@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 
-def key_of(first: int, last: int, heads: Sequence[int], relations: Sequence[str]) -> int:
+def anchor_of(first: int, last: int, heads: Sequence[int], relations: Sequence[str]) -> int:
     words = range(first, last + 1)
     tops = [word for word in words if not first <= heads[word] <= last or heads[word] == word]
     head = min(tops or words, key=lambda word: relations[word] in _FUNCTION_WORDS)

@@ -1,4 +1,4 @@
-"""The label sets of the network's heads, in the order of their outputs."""
+"""The labels that a reading of English uses. A network's manifest gives its own order of them."""
 
 # fmt: off
 TAGS = (
@@ -21,6 +21,4 @@ ENTITY_TYPES = (
 )
 # fmt: on
 SCHEMES = ("ontonotes", "muc", "litbank")
-# What a word is in a scheme: the key of no mention, of a lone one, of a first or of a later one.
-STATUSES = ("none", "singleton", "first", "later")
-GENDERS = ("masculine", "feminine")
+LABELS = {"tag": TAGS, "relation": RELATIONS, "type": ENTITY_TYPES}

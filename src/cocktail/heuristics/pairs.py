@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from cocktail.analysis.analyser import Analysis
 from cocktail.arrays import Flags, Floats, Ints, number
 from cocktail.networks.features import NEAR, WIDTH, Overlap, pair_features
-from cocktail.networks.network import bundled
 
 # One word for each anaphor, with a bit for each candidate; the nearest is the lowest.
 Masks: TypeAlias = NDArray[np.uint64]
@@ -139,9 +138,9 @@ class Pairs:
         local[used] = np.arange(len(used))
         scores = np.full((len(self.candidates), WIDTH + 1), -1e4, np.float32)
         if len(i):
-            vectors = analysis.words.reading.vectors[analysis.mentions.key[used]]
+            vectors = analysis.words.reading.vectors[analysis.mentions.anchor[used]]
             features = pair_features(analysis.spans, i, j, self._overlap)
-            scores[:, :-1][self.present], alone = bundled().score_pairs(
+            scores[:, :-1][self.present], alone = analysis.words.network.score_pairs(
                 vectors, analysis.scheme, analysis.given, local[i], local[j], features
             )
             scores[:, -1] = alone[-len(scores) :]

@@ -52,7 +52,7 @@ def nearby(p: Pairs) -> Flags:
 @relation
 def same_paragraph(p: Pairs) -> Flags:
     """they are in the same paragraph"""
-    return p.same(p.analysis.words.paragraph[p.analysis.mentions.key])
+    return p.same(p.analysis.words.paragraph[p.analysis.mentions.anchor])
 
 
 @relation
@@ -77,7 +77,9 @@ def distant(p: Pairs) -> Flags:
 def inside(p: Pairs) -> Flags:
     """one is part of the other"""
     m = p.analysis.mentions
-    return (p.anaphor(m.key) <= p.antecedent(m.last)) | (p.antecedent(m.key) >= p.anaphor(m.first))
+    return (p.anaphor(m.anchor) <= p.antecedent(m.last)) | (
+        p.antecedent(m.anchor) >= p.anaphor(m.first)
+    )
 
 
 @relation

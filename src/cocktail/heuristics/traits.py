@@ -278,16 +278,16 @@ def opens_sentence(a: Analysis) -> Flags:
 
 
 def _band(name: str, odds: str, low: float, description: str) -> None:
-    TRAITS[name] = (lambda a: getattr(a.words.reading, odds)[a.mentions.key] > low), description
+    TRAITS[name] = (lambda a: getattr(a.words.reading, odds)[a.mentions.anchor] > low), description
 
 
-_band("maybe_known", "later_odds", 0.12, "could be a later mention, by its wording")
-_band("often_known", "later_odds", 0.3, "may well be a later mention, by its wording")
-_band("known", "later_odds", 0.6, "is probably a later mention, by its wording")
-_band("surely_known", "later_odds", 0.88, "is surely a later mention, by its wording")
-_band("introduces", "opening_odds", 0.4, "probably opens a chain, by its wording")
-_band("maybe_refers", "mention_odds", 0.15, "could be in a chain, by its wording")
-_band("refers", "mention_odds", 0.45, "may well be in a chain, by its wording")
-_band("surely_refers", "mention_odds", 0.8, "is very probably in a chain, by its wording")
-_band("likely_extent", "extent_odds", 0.65, "probably starts and ends where the parser says")
-_band("sure_extent", "extent_odds", 0.93, "surely starts and ends where the parser says")
+_band("maybe_known", "later_chance", 0.12, "could be a later mention, by its wording")
+_band("often_known", "later_chance", 0.3, "may well be a later mention, by its wording")
+_band("known", "later_chance", 0.6, "is probably a later mention, by its wording")
+_band("surely_known", "later_chance", 0.88, "is surely a later mention, by its wording")
+_band("introduces", "opening_chance", 0.4, "probably opens a chain, by its wording")
+_band("maybe_refers", "mention_chance", 0.15, "could be in a chain, by its wording")
+_band("refers", "mention_chance", 0.45, "may well be in a chain, by its wording")
+_band("surely_refers", "mention_chance", 0.8, "is very probably in a chain, by its wording")
+_band("likely_extent", "extent_chance", 0.65, "probably starts and ends where the parser says")
+_band("sure_extent", "extent_chance", 0.93, "surely starts and ends where the parser says")

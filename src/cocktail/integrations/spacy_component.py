@@ -30,11 +30,12 @@ class Component:
 
     @cached_property
     def _resolver(self) -> "Resolver":
-        from cocktail.heuristics.model import Model
         from cocktail.resolver import Resolver
+        from cocktail.settings import Settings
 
         saved = json.loads(self.to_bytes())
-        return Resolver(Model.model_validate(saved["model"]), hints=saved["hints"], **self._options)
+        settings = Settings.load("seeds", **self._options).model_dump() | saved
+        return Resolver(Settings.model_validate(settings))
 
     def __call__(self, doc: Doc) -> Doc:
         from cocktail.resolver import resolve_document
@@ -103,10 +104,26 @@ def _chain_ids(token: Token) -> list[int]:
 
 @Language.factory(
     "cocktail",
-    default_config={"model": "general", "rules_only": False, "min_confidence": 0.0, "hints": None},
+    default_config={
+        "model": "general",
+        "network": "small",
+        "rules_only": False,
+        "min_confidence": 0.0,
+        "hints": None,
+    },
     assigns=["doc.spans"],
 )
 def make_component(
-    nlp: Language, name: str, model: str, rules_only: bool, min_confidence: float, hints: Any
+    nlp: Language,
+    name: str,
+    model: str,
+    network: str,
+    rules_only: bool,
+    min_confidence: float,
+    hints: Any,
 ) -> Component:
-    return Component(model, hints, {"rules_only": rules_only, "min_confidence": min_confidence})
+    return Component(
+        model,
+        hints,
+        {"network": network, "rules_only": rules_only, "min_confidence": min_confidence},
+    )

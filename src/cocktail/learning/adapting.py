@@ -12,6 +12,7 @@ from cocktail.heuristics.model import Model
 from cocktail.heuristics.rule import Scheme
 from cocktail.learning.cases import Case, prepare, words_of
 from cocktail.learning.counting import count
+from cocktail.networks.network import Network
 
 _ENOUGH = 100  # mentions; fewer say too little about a corpus's conventions
 _PROBE = 10_000  # words on which the schemes are tried
@@ -38,14 +39,18 @@ def annotated(documents: Sequence[Document]) -> Sequence[Document]:
 
 
 def with_conventions(
-    model: Model, documents: Sequence[Document], scheme: Scheme | None, singletons: bool | None
+    model: Model,
+    network: Network,
+    documents: Sequence[Document],
+    scheme: Scheme | None,
+    singletons: bool | None,
 ) -> Model:
     """What is not stated is taken from the corpus."""
     chains = [chain for document in documents for chain in document.chains]
     enough = sum(map(len, chains)) >= _ENOUGH
     marks_singletons = sum(len(chain) == 1 for chain in chains) > 0.1 * len(chains)
     if scheme is None and enough:
-        fit = {name: _mention_f1(documents, name, marks_singletons) for name in SCHEMES}
+        fit = {name: _mention_f1(documents, network, name, marks_singletons) for name in SCHEMES}
         fit[model.scheme] += _MARGIN
         scheme = cast(Scheme, max(fit, key=fit.__getitem__))
     if singletons is None:
@@ -53,14 +58,18 @@ def with_conventions(
     return model.model_copy(update={"scheme": scheme or model.scheme, "singletons": singletons})
 
 
-def _mention_f1(documents: Sequence[Document], scheme: str, singletons: bool) -> float:
+def _mention_f1(
+    documents: Sequence[Document], network: Network, scheme: str, singletons: bool
+) -> float:
     shared = total = read = 0
     for document in documents[:: max(len(documents) // 10, 1)]:
-        words = words_of(document, scheme, False)
+        words = words_of(document, network, scheme, False)
         reading = words.reading
-        odds = reading.mention_odds if singletons else reading.opening_odds + reading.later_odds
+        odds = (
+            reading.mention_chance if singletons else reading.opening_chance + reading.later_chance
+        )
         found = {
-            (e.start, e.end) for e in predicted_extents(words, scheme, ()) if odds[e.key] > 0.5
+            (e.start, e.end) for e in predicted_extents(words, scheme, ()) if odds[e.anchor] > 0.5
         }
         shared += len(found.intersection(document.mention_spans))
         total += len(found) + len(document.mention_spans)
@@ -70,14 +79,16 @@ def _mention_f1(documents: Sequence[Document], scheme: str, singletons: bool) ->
 
 
 def prepare_both(
-    documents: Sequence[Document], scheme: str, track: Track
+    documents: Sequence[Document], network: Network, scheme: str, track: Track
 ) -> dict[bool, list[Case]]:
     """The cases with predicted mentions and with given ones."""
     cases: dict[bool, list[Case]] = {False: [], True: []}
     for document in track(documents, "Reading"):
-        words = words_of(document, scheme, False)
-        cases[False].append(prepare(document, scheme, False, words))
-        cases[True].append(prepare(document, scheme, True, words if document.tokens else None))
+        words = words_of(document, network, scheme, False)
+        cases[False].append(prepare(document, network, scheme, False, words))
+        cases[True].append(
+            prepare(document, network, scheme, True, words if document.tokens else None)
+        )
     return cases
 
 

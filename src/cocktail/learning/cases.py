@@ -15,6 +15,7 @@ from cocktail.errors import CocktailWarning
 from cocktail.heuristics.predicates import BLOCK, Block, blocks
 from cocktail.hints import Hints
 from cocktail.learning.autotag import chain_numbers
+from cocktail.networks.network import Network
 from cocktail.resolution.decisions import Method, Resolution, resolve
 from cocktail.resolution.proposals import Proposer
 from cocktail.scoring.matching import distinct
@@ -62,12 +63,16 @@ class Case:
         return tally(self.key, [chain for chain in found if chain[1:]])
 
 
-def words_of(document: Document, scheme: str, given: bool) -> Words:
-    return read_words(document.without_chains(), scheme, document.mention_spans if given else ())
+def words_of(document: Document, network: Network, scheme: str, given: bool) -> Words:
+    return read_words(
+        document.without_chains(), network, scheme, document.mention_spans if given else ()
+    )
 
 
-def prepare(document: Document, scheme: str, given: bool, words: Words | None = None) -> Case:
-    words = words or words_of(document, scheme, given)
+def prepare(
+    document: Document, network: Network, scheme: str, given: bool, words: Words | None = None
+) -> Case:
+    words = words or words_of(document, network, scheme, given)
     spans = document.mention_spans if given else None
     return Case.of(analyse(document.without_chains(), words, scheme, spans, Hints()), document)
 

@@ -12,6 +12,7 @@ from cocktail.analysis.words import read_words
 from cocktail.document import Document
 from cocktail.hints import Hints
 from cocktail.learning.cases import Case
+from cocktail.networks.network import Network
 
 _PASSAGE = 10_000  # characters
 _PARAGRAPH_END = re.compile(r"\n\s*?\n")
@@ -41,10 +42,12 @@ def _split(document: Document) -> Iterator[Document]:
         yield Document(document.id, text[start:end])
 
 
-def unlabelled_case(passage: Document, scheme: str, given: bool) -> Case:
+def unlabelled_case(passage: Document, network: Network, scheme: str, given: bool) -> Case:
     """Where mentions are given, the ones that are probably in a chain stand in for them."""
-    words, spans = read_words(passage, scheme), None
+    words, spans = read_words(passage, network, scheme), None
     if given:
-        chained = words.reading.opening_odds + words.reading.later_odds > 0.5
-        spans = [(e.start, e.end) for e in predicted_extents(words, scheme, ()) if chained[e.key]]
+        chained = words.reading.opening_chance + words.reading.later_chance > 0.5
+        spans = [
+            (e.start, e.end) for e in predicted_extents(words, scheme, ()) if chained[e.anchor]
+        ]
     return Case.of(analyse(passage, words, scheme, spans, Hints()), passage)

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from cocktail.arrays import Flags, Floats, Ints, number, rank_in_run
-from cocktail.networks.pieces import plain
+from cocktail.english.spelling import plain
 
 NEAR = 48  # mentions
 WIDTH = 64  # candidates in all, so that a row of flags fits one machine word
@@ -44,9 +44,9 @@ def stem(word: str) -> str:
 
 @dataclass(frozen=True)
 class Spans:
-    """Mentions in the order of their keys, as arrays. Equal words have equal numbers."""
+    """Mentions in the order of their anchors, as arrays. Equal words have equal numbers."""
 
-    key: Ints
+    anchor: Ints
     first: Ints
     last: Ints
     governor: Ints
@@ -71,8 +71,8 @@ class Spans:
         speaker: Ints,
         quotation: Ints,
     ) -> "Spans":
-        """`extents` holds (key, first word, last word); the other arguments are by word."""
-        key, first, last = np.array(extents, np.int32).reshape(-1, 3).T.copy()
+        """`extents` holds (anchor, first, last); the other arguments are by word."""
+        anchor, first, last = np.array(extents, np.int32).reshape(-1, 3).T.copy()
         terms: list[str | None] = []
         cores, texts, initials = [], [], []
         for middle, start, end in extents:
@@ -87,7 +87,7 @@ class Spans:
             initials.append(_initials([words[word] for word in nearby], words[middle]))
         numbered = number(terms).reshape(-1, TERMS).T.copy()
         return cls(
-            key, first, last, heads[key], sentence[key], speaker[key], quotation[key],
+            anchor, first, last, heads[anchor], sentence[anchor], speaker[anchor], quotation[anchor],
             numbered[0], number(texts), number(initials), numbered, np.array(cores, np.int32),
         )  # fmt: skip
 
@@ -101,11 +101,11 @@ class Spans:
             yield terms[:size]
 
 
-def _core(key: int, span: range, tags: Sequence[str]) -> list[int]:
-    core = [key]
-    if tags[key].startswith("NNP"):
+def _core(anchor: int, span: range, tags: Sequence[str]) -> list[int]:
+    core = [anchor]
+    if tags[anchor].startswith("NNP"):
         for step in (1, -1):
-            word = key + step
+            word = anchor + step
             while word in span and tags[word].startswith("NNP") and len(core) < CORE:
                 core.append(word)
                 word += step
@@ -200,12 +200,12 @@ def pair_features(spans: Spans, i: Ints, j: Ints, overlap: Overlap) -> Floats:
         covers == 1,
         same_head & (covered < 1) & (covers < 1),
         (spans.initials[i] == spans.initials[j]) & (spans.initials[i] >= 0) & ~same_head,
-        spans.key[i] <= spans.last[j],
-        spans.key[j] >= spans.first[i],
+        spans.anchor[i] <= spans.last[j],
+        spans.anchor[j] >= spans.first[i],
         spans.first[i] - spans.last[j] == 2,
         spans.governor[i] == spans.governor[j],
-        spans.governor[i] == spans.key[j],
-        spans.governor[j] == spans.key[i],
+        spans.governor[i] == spans.anchor[j],
+        spans.governor[j] == spans.anchor[i],
         spoken & same_speaker,
         spoken & ~same_speaker,
         spoken & same_speaker & same_head,
@@ -226,7 +226,7 @@ def pair_features(spans: Spans, i: Ints, j: Ints, overlap: Overlap) -> Floats:
     row, pairs = len(facts), np.arange(len(i))
     for bands, distance in (
         (_RANKS, i - j),
-        (_WORDS, spans.key[i] - spans.key[j]),
+        (_WORDS, spans.anchor[i] - spans.anchor[j]),
         (_SENTENCES, spans.sentence[i] - spans.sentence[j]),
     ):
         features[row + bands.take(distance, mode="clip"), pairs] = 1

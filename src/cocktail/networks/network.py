@@ -1,94 +1,116 @@
-"""Running the bundled network."""
+"""Running a network."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
 
 from cocktail.arrays import Flags, Floats, Ints
-from cocktail.english.labels import SCHEMES
+from cocktail.english.labels import LABELS
 from cocktail.english.tokens import sure_sentence_starts
-from cocktail.networks.pieces import Pieces
+from cocktail.errors import CocktailError
+from cocktail.networks.manifest import FOLDER, read_manifest
+from cocktail.networks.pieces import KINDS_OF_PIECES
+from cocktail.networks.reading import Reading
 
-FOLDER = Path(__file__).parent.parent / "data" / "networks" / "small"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What the network says of each word. Labels are indices into the lists in `labels`."""
-
-    starts_sentence: Flags
-    tag: Ints
-    head: Ints  # a root is its own head
-    relation: Ints
-    first: Ints  # of the mention that this word would be the key of
-    last: Ints
-    type: Ints
-    extent_odds: Floats
-    person_odds: Floats
-    feminine_odds: Floats
-    mention_odds: Floats
-    opening_odds: Floats  # of being the first mention of a longer chain
-    later_odds: Floats
-    vectors: Floats
+_POINTERS = ("head", "first", "last")  # the choices that are words of the window
 
 
 class Network:
-    def __init__(self) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        # That fusion's kernel takes five times as long as the two that it replaces.
-        unfused = {"disabled_optimizers": ["SkipLayerNormFusion"]}
-        self._reader, self._scorer = (
-            onnxruntime.InferenceSession(
-                FOLDER / name, options, ["CPUExecutionProvider"], **unfused
-            )
-            for name in ("reader.onnx", "antecedents.onnx")
-        )
-        self._pieces = Pieces(FOLDER / "pieces.txt")
+    """The files of one folder, ready to run. It keeps nothing of any text."""
+
+    def __init__(self, folder: Path, parser: "Network | None" = None) -> None:
+        self.manifest, self._parser = read_manifest(folder), parser
+        self._reader = _session(folder / "reader.onnx")
+        self._scorer = _session(folder / "antecedents.onnx")
+        self._pieces = KINDS_OF_PIECES[self.manifest.pieces](folder)
+        self._labels = {
+            name: np.array([LABELS[name].index(label) for label in labels], np.int32)
+            for name, labels in self.manifest.labels.items()
+        }
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
 
     def read(
-        self, words: Sequence[str], known_starts: Flags, all_known: bool, scheme: str
+        self, words: Sequence[str], starts: Flags, paragraphs: Flags, all_known: bool, scheme: str
     ) -> Reading:
+        """`starts` marks the known sentence starts; unless they are `all_known`, more are found."""
+        found: dict[str, Any] = {}
+        if self._parser:
+            found |= vars(self._parser.read(words, starts, paragraphs, all_known, scheme))
+            starts, all_known = found["starts_sentence"], True
+            del found["vectors"]
+        found |= self._outputs(words, starts, paragraphs, all_known, scheme)
+        found["starts_sentence"] = found["starts_sentence"] > 0
+        lone = found.pop("lone_chance")
+        found["mention_chance"] = lone + found["opening_chance"] + found["later_chance"]
+        return Reading(**{name: found[name] for name in Reading.__annotations__})
+
+    def _outputs(
+        self, words: Sequence[str], starts: Flags, paragraphs: Flags, all_known: bool, scheme: str
+    ) -> dict[str, Any]:
         """Each window runs alone, because int8 scales depend on what shares a batch."""
-        cuts = known_starts if all_known else known_starts | sure_sentence_starts(words)
-        choices = np.zeros((7, len(words)), np.int32)
-        odds = np.zeros((6, len(words)), np.float32)
+        manifest = self.manifest
+        cuts = starts if all_known else starts | sure_sentence_starts(words)
+        choices = np.zeros((len(manifest.choices), len(words)), np.int32)
+        chances = np.zeros((len(manifest.chances), len(words)), np.float32)
         vectors = np.zeros((len(words), self._scorer.get_inputs()[0].shape[1]), np.float16)
+        pointers = np.isin(manifest.choices, _POINTERS)
         settings = {
             "find_starts": np.array([not all_known], np.int64),
-            "scheme": np.array([SCHEMES.index(scheme)], np.int64),
+            "scheme": np.array([manifest.schemes.index(scheme)], np.int64),
         }
-        for window in self._pieces.windows(words, cuts):
-            known = known_starts[window].astype(np.int64)
+        wanted = [each.name for each in self._reader.get_inputs()]
+        for window in self._pieces.windows(words, cuts, manifest.window, manifest.longest_window):
+            known = starts[window].astype(np.int64)
             known[0] = 1
-            inputs = {**self._pieces.encode(words[window], known > 0), "known_starts": known}
-            outputs = self._reader.run(None, inputs | settings)
-            choices[:, window], odds[:, window], vectors[window] = outputs
-            choices[[2, 4, 5], window] += window.start
-        starts, tag, head, relation, first, last, kind = choices
-        extent, person, feminine, lone, opening, later = odds
-        return Reading(
-            starts > 0, tag, head, relation, first, last, kind,
-            extent, person, feminine, lone + opening + later, opening, later, vectors,
-        )  # fmt: skip
+            inputs = self._pieces.encode(words[window], known > 0, paragraphs[window])
+            inputs |= {"known_starts": known, **settings}
+            outputs = self._reader.run(None, {name: inputs[name] for name in wanted})
+            choices[:, window], chances[:, window], vectors[window] = outputs
+            choices[pointers, window] += window.start
+        found: dict[str, Any] = dict(zip(manifest.choices, choices, strict=True))
+        found |= {name: labels[found[name]] for name, labels in self._labels.items()}
+        found |= {f"{n}_chance": row for n, row in zip(manifest.chances, chances, strict=True)}
+        return found | {"vectors": vectors}
 
     def score_pairs(
         self, vectors: Floats, scheme: str, given: bool, i: Ints, j: Ints, features: Floats
     ) -> tuple[Floats, Floats]:
         """A score for each pair of rows of `vectors`, and for each row having no antecedent."""
-        mode = np.array([2 * SCHEMES.index(scheme) + given], np.int64)
+        mode = np.array([2 * self.manifest.schemes.index(scheme) + given], np.int64)
         inputs = {"vectors": vectors.astype(np.float32), "mode": mode, "features": features}
         inputs |= {"i": i.astype(np.int64), "j": j.astype(np.int64)}
         scores, alone = self._scorer.run(None, inputs)
         return scores, alone
 
 
+def _session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    # That fusion's kernel takes five times as long as the two that it replaces.
+    return onnxruntime.InferenceSession(
+        path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+def locate(name: str) -> Path:
+    """The folder that holds a network's files."""
+    known = sorted(path.parent.name for path in FOLDER.glob("*/manifest.toml"))
+    if name not in known:
+        raise CocktailError(f"no network {name!r}; choose from {', '.join(known)}")
+    return FOLDER / name
+
+
 @cache
-def bundled() -> Network:
-    """One network serves every resolver and thread of a process."""
-    return Network()
+def load_network(name: str) -> Network:
+    """One copy of a network serves every resolver and thread of a process."""
+    folder = locate(name)
+    parser = read_manifest(folder).parser
+    return Network(folder, load_network(parser) if parser else None)

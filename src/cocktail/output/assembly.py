@@ -52,8 +52,10 @@ class Assembler:
 
     def reported(self, singletons: bool) -> list[list[int]]:
         """The chains worth reporting, in reading order."""
-        reading, key = self.analysis.words.reading, self.analysis.mentions.key
-        sure = (reading.mention_odds[key] * reading.extent_odds[key] > 0.5) | self.analysis.given
+        reading, anchor = self.analysis.words.reading, self.analysis.mentions.anchor
+        sure = (
+            reading.mention_chance[anchor] * reading.extent_chance[anchor] > 0.5
+        ) | self.analysis.given
         sure |= self.analysis.hinted >= 0
         kept = (c for c in self.found.chains if len(c) > 1 or (singletons and sure[c[0]]))
         return sorted((sorted(c, key=self._place) for c in kept), key=lambda c: self._place(c[0]))

@@ -116,18 +116,18 @@ class Namer:
     def core(self, index: int) -> list[int]:
         """The words of a mention, less what is only said about it."""
         m, words = self.analysis.mentions, self.words
-        key, last = int(m.key[index]), int(m.last[index])
-        head = min(words.heads[key], last) if m.coordination[index] else key
-        end = head = max(head, key)
+        anchor, last = int(m.anchor[index]), int(m.last[index])
+        head = min(words.heads[anchor], last) if m.coordination[index] else anchor
+        end = head = max(head, anchor)
         while end < min(last, head + _LONGEST) and not self._aside(end + 1, head):
             end += 1
         end = head if end == head + _LONGEST else end
         while end > head and words.tags[end] in _LOOSE_ENDS:
             end -= 1
         kept, depth = [], 0
-        for word in range(max(int(m.first[index]), key - 3 * _LONGEST), end + 1):
+        for word in range(max(int(m.first[index]), anchor - 3 * _LONGEST), end + 1):
             depth += words.lower[word] in "(["
-            kept += [word] * (depth <= 0 or word >= key)
+            kept += [word] * (depth <= 0 or word >= anchor)
             depth -= words.lower[word] in ")]"
         return kept
 

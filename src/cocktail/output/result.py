@@ -51,7 +51,7 @@ class Result:
 
     def to_html(self, key: Iterable[Iterable[Span]] | None = None) -> str:
         """One self-contained page. Given the true chains as `key`, it marks the errors."""
-        from cocktail.report import page  # jinja2 is slow to import, and few runs need it
+        from cocktail.output import page  # jinja2 is slow to import, and few runs need it
 
         return page.opening() + self._article(key) + page.closing()
 

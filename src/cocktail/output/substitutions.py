@@ -28,7 +28,7 @@ class Substituter:
         m, text = self.analysis.mentions, self.words.text
         self.apostrophe = "’" if text.count("’") > text.count("'") else "'"
         self.owners = {
-            int(m.key[i]): (i, name)
+            int(m.anchor[i]): (i, name)
             for chain, name in zip(chains, names, strict=True)
             for i in chain
             if m.kind[i] == _POSSESSIVE
@@ -39,15 +39,15 @@ class Substituter:
         for number, (chain, name) in enumerate(zip(self.chains, self.names, strict=True), 1):
             heads = set(m.head[list(chain)].tolist())
             for index in chain if name.usable else ():
-                key, pronoun = int(m.key[index]), bool(m.kind[index] <= _POSSESSIVE)
-                if m.person[index] != 3 or key in name.words:
+                anchor, pronoun = int(m.anchor[index]), bool(m.kind[index] <= _POSSESSIVE)
+                if m.person[index] != 3 or anchor in name.words:
                     continue
                 kept = self._pronoun(index) if pronoun else self._nominal(index, name)
                 new = kept and self._phrase(name, index, _DEEPEST)
                 if not new:
                     continue
                 # An object is never the subject of its own verb, so that "her" is a possessor.
-                owns = words.ambiguous_her[key] and words.subject[words.heads[key]] in heads
+                owns = words.ambiguous_her[anchor] and words.subject[words.heads[anchor]] in heads
                 if m.kind[index] == _POSSESSIVE or owns:
                     new = self._possessive(new, name)
                 if self._capital(kept[0], pronoun) and new.split()[0].islower():
@@ -55,20 +55,27 @@ class Substituter:
                 changes = [(int(words.start[kept[0]]), int(words.end[kept[-1]]), new)]
                 if m.kind[index] == _PERSONAL:
                     changes += self.verbs.changes(
-                        key, m.lemmas[index] == "they" and not name.plural
+                        anchor, m.lemmas[index] == "they" and not name.plural
                     )
-                place = int(words.sentence[key]), int(words.paragraph[key])
+                place = int(words.sentence[anchor]), int(words.paragraph[anchor])
                 yield Substitution(number, pronoun, *place, tuple(changes))
 
     def _pronoun(self, index: int) -> list[int]:
-        key, lower = int(self.analysis.mentions.key[index]), self.words.lower
-        tag_question = lower[key + 1 : key + 2] == ["?"] and "," in lower[max(key - 3, 0) : key - 1]
-        tag_question &= self.words.tags[key - 1][0] in "VMR" and lower[key] not in (
+        anchor, lower = int(self.analysis.mentions.anchor[index]), self.words.lower
+        tag_question = (
+            lower[anchor + 1 : anchor + 2] == ["?"]
+            and "," in lower[max(anchor - 3, 0) : anchor - 1]
+        )
+        tag_question &= self.words.tags[anchor - 1][0] in "VMR" and lower[anchor] not in (
             "him",
             "her",
             "them",
         )
-        return [] if tag_question or lower[key].endswith("em") != (lower[key] == "them") else [key]
+        return (
+            []
+            if tag_question or lower[anchor].endswith("em") != (lower[anchor] == "them")
+            else [anchor]
+        )
 
     def _nominal(self, index: int, name: ChainName) -> list[int]:
         """A definite nominal or a short name, unless it is what says who the name is."""
