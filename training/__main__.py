@@ -1,26 +1,51 @@
-"""One command from the corpora to the shipped network. Run it again to resume."""
+"""One command from the corpora to a network's files. Run it again to resume."""
 
+import shutil
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Annotated, Literal
 
+import torch
 import typer
 from huggingface_hub import snapshot_download
+from typer import Option
 
-from cocktail.networks.network import FOLDER
-from cocktail.networks.pieces import Pieces
+from cocktail.networks.base import WEIGHTS_FILE, read_base
+from cocktail.networks.manifest import FOLDER
+from cocktail.networks.pieces import KINDS_OF_PIECES
 from training import corpora
 from training.export import export
-from training.network import BASE_MODEL
+from training.network import Network
+from training.recipes import RECIPES
 from training.train import train
 
 
 def main(
-    data: Path, checkpoint: Path = Path("build/network.pt"), steps: int = 5600, seed: int = 1
+    data: Path,
+    network: Literal["small", "large"] = "small",
+    output: Annotated[Path | None, Option(help="By default, the package's own folder.")] = None,
+    checkpoints: Path = Path("build"),
+    steps: Annotated[int | None, Option(help="By default, the recipe's.")] = None,
+    examples: Annotated[int | None, Option(help="The most to take from each corpus.")] = None,
+    seed: int = 1,
 ) -> None:
-    base = Path(snapshot_download(BASE_MODEL, allow_patterns=["model.safetensors", "vocab.txt"]))
-    vocabulary = FOLDER / "pieces.txt"
-    vocabulary.write_bytes((base / "vocab.txt").read_bytes())
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    export(train(corpora.load(data), base, Pieces(vocabulary), checkpoint, steps, seed), FOLDER)
+    recipe = replace(RECIPES[network], steps=steps or RECIPES[network].steps)
+    base = Path(snapshot_download(recipe.base, allow_patterns=[WEIGHTS_FILE, *recipe.vocabulary]))
+    output = output or FOLDER / network
+    for folder in (output, checkpoints):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not recipe.adapted:
+        shutil.copyfile(base / recipe.vocabulary[0], output / "pieces.txt")
+    pieces = KINDS_OF_PIECES[recipe.pieces](base if recipe.adapted else output)
+    torch.manual_seed(seed)
+    learner = Network(recipe, read_base(base, recipe.prefix, recipe.layers))
+    # WinoGrande's many sentences are each seen about once, so they are parsed when they are due.
+    passages = {name: list(islice(corpora.load(data, name), examples)) for name in recipe.shares}
+    passages |= {n: list(map(corpora.parsed, p)) for n, p in passages.items() if n != "winogrande"}
+    train(learner, passages, pieces, checkpoints / f"{network}.pt", seed)
+    export(learner, base, output)
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,4 +1,4 @@
-"""Annotated passages, as the network learns from them."""
+"""Annotated passages, as a network learns from them."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Gold(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A GAP question: a pronoun, and two names that are each right or wrong for it."""
+    """Of GAP or WinoGrande: a pronoun, and two phrases that are right or wrong for it."""
 
     pronoun: int
     names: list[tuple[int, int, bool]]
@@ -29,21 +29,24 @@ class Example:
     tags: list[str] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)  # a root is its own head
     relations: list[str] = field(default_factory=list)
+    gold_syntax: bool = False  # else it is the bundled network's, and is not learned from
     mentions: dict[str, list[Gold]] = field(default_factory=dict)  # by scheme
+    quotations: list[Gold] = field(default_factory=list)  # with their speakers' LitBank chains
+    groups: dict[int, list[int]] = field(default_factory=dict)  # GUM's chains, and their members'
     choice: Choice | None = None
     swapped: bool = False
 
     def cut(self, start: int, end: int) -> "Example":
         """The part between two sentence starts, as if it were the whole text."""
-        part = slice(start, end)
-        mentions = {
-            scheme: [
+
+        def within(golds: list[Gold]) -> list[Gold]:
+            return [
                 gold._replace(first=gold.first - start, last=gold.last - start)
                 for gold in golds
                 if start <= gold.first and gold.last < end
             ]
-            for scheme, golds in self.mentions.items()
-        }
+
+        part = slice(start, end)
         return replace(
             self,
             words=self.words[part],
@@ -51,7 +54,8 @@ class Example:
             paragraph_starts=[True, *self.paragraph_starts[part][1:]],
             speakers=self.speakers[part],
             tags=self.tags[part],
-            heads=[head - start for head in self.heads[part]],
+            heads=[min(max(head, start), end - 1) - start for head in self.heads[part]],
             relations=self.relations[part],
-            mentions=mentions,
+            mentions={scheme: within(golds) for scheme, golds in self.mentions.items()},
+            quotations=within(self.quotations),
         )

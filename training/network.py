@@ -1,108 +1,27 @@
-"""The analyser in torch: MiniLM's encoder and our heads.
-
-The encoder is spelled out, not imported, so that windows of any length share one matrix product
-with no padding, and so that the exported graph holds nothing else.
-"""
-
-from pathlib import Path
+"""A network in torch: an encoder and our heads."""
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cocktail.english.labels import ENTITY_TYPES, GENDERS, RELATIONS, SCHEMES, STATUSES, TAGS
+from cocktail.english.labels import ENTITY_TYPES, RELATIONS, SCHEMES, TAGS
+from cocktail.networks.base import Weights
 from cocktail.networks.features import FEATURES
-from cocktail.networks.pieces import SHAPES
+from training.encoder import Encoder, drop
+from training.recipes import Recipe
 
-BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-WIDTH, LAYERS, ATTENTION_HEADS, VECTOR = 384, 6, 12, 256
 NEVER = -1e4
+# What a word is in a scheme: the anchor of no mention, of a lone one, of a first or of a later one.
+STATUSES = ("none", "lone", "opening", "later")
+USES_OF_IT = ("thing", "nothing", "event")
 WORD_HEADS = {
     "start": 2,
     "tag": len(TAGS),
     "type": len(ENTITY_TYPES),
-    "gender": len(GENDERS),
+    "gender": 2,
     "status": len(SCHEMES) * len(STATUSES),
+    "it": len(USES_OF_IT),
 }
-
-
-def drop(values: Tensor, rate: float, training: bool) -> Tensor:
-    """Dropout with a uniform mask, which a CPU draws faster than torch's own."""
-    if not training:
-        return values
-    return values * torch.rand_like(values).gt_(rate).div_(1 - rate)
-
-
-class Layer(nn.Module):
-    def __init__(self, neurons: int) -> None:
-        super().__init__()
-        self.project = nn.Linear(WIDTH, 3 * WIDTH)
-        self.mix = nn.Linear(WIDTH, WIDTH)
-        self.mix_norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.widen = nn.Linear(WIDTH, neurons)
-        self.narrow = nn.Linear(neurons, WIDTH)
-        self.narrow_norm = nn.LayerNorm(WIDTH, eps=1e-12)
-
-    def attend(self, states: Tensor, sizes: list[int] | None) -> Tensor:
-        """`sizes` cuts the states into windows; without it they are one window."""
-        attended, projected = [], self.project(states).float()
-        for window in projected.split(sizes, 1) if sizes else [projected]:
-            query, key, value = window.view(1, -1, 3, ATTENTION_HEADS, 32).permute(2, 0, 3, 1, 4)
-            with torch.autocast("cpu", enabled=False):  # its bfloat16 gradient is four times slower
-                mixed = functional.scaled_dot_product_attention(query, key, value)
-            attended.append(mixed.transpose(1, 2).reshape(1, -1, WIDTH))
-        return torch.cat(attended, 1)
-
-    def forward(self, states: Tensor, sizes: list[int] | None) -> Tensor:
-        mixed = self.mix(self.attend(states, sizes))
-        states = self.mix_norm(states + drop(mixed, 0.1, self.training))
-        fed = self.narrow(functional.gelu(self.widen(states)))
-        return self.narrow_norm(states + drop(fed, 0.1, self.training))
-
-
-class Encoder(nn.Module):
-    def __init__(self, neurons: int) -> None:
-        super().__init__()
-        self.pieces = nn.Embedding(30522, WIDTH).requires_grad_(False)
-        self.positions = nn.Embedding(512, WIDTH)
-        self.shapes = nn.Embedding.from_pretrained(torch.zeros(SHAPES, WIDTH), freeze=False)
-        self.norm = nn.LayerNorm(WIDTH, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(neurons) for _ in range(LAYERS))
-
-    def load_base(self, weights: Path) -> None:
-        base = load_file(weights)
-        state = {
-            "pieces.weight": base["embeddings.word_embeddings.weight"],
-            "positions.weight": base["embeddings.position_embeddings.weight"]
-            + base["embeddings.token_type_embeddings.weight"][0],
-            "shapes.weight": self.shapes.weight,
-        }
-        for part in ("weight", "bias"):
-            state[f"norm.{part}"] = base[f"embeddings.LayerNorm.{part}"]
-            for layer in range(LAYERS):
-                ours, theirs = f"layers.{layer}", f"encoder.layer.{layer}"
-                state[f"{ours}.project.{part}"] = torch.cat(
-                    [base[f"{theirs}.attention.self.{x}.{part}"] for x in ("query", "key", "value")]
-                )
-                for name, source in (
-                    ("mix", "attention.output.dense"),
-                    ("mix_norm", "attention.output.LayerNorm"),
-                    ("widen", "intermediate.dense"),
-                    ("narrow", "output.dense"),
-                    ("narrow_norm", "output.LayerNorm"),
-                ):
-                    state[f"{ours}.{name}.{part}"] = base[f"{theirs}.{source}.{part}"]
-        self.load_state_dict(state)
-
-    def forward(
-        self, pieces: Tensor, shapes: Tensor, places: Tensor, sizes: list[int] | None
-    ) -> Tensor:
-        states = self.pieces(pieces) + self.positions(places) + self.shapes(shapes)
-        states = drop(self.norm(states[None]), 0.1, self.training)
-        for layer in self.layers:
-            states = layer(states, sizes)
-        return states[0]
 
 
 class Pointer(nn.Module):
@@ -120,53 +39,102 @@ class Pointer(nn.Module):
         query = self.query(sources)
         by_content = query[:, : self.size] @ self.key(targets).T * self.size**-0.5
         columns = distances.clamp(-self.REACH, self.REACH) + self.REACH + self.size
-        return by_content + query.gather(1, columns)
+        scores: Tensor = by_content + query.gather(1, columns)
+        return scores
 
 
 class AntecedentScorer(nn.Module):
     """Scores pairs of mentions against each other and against having no antecedent."""
 
-    def __init__(self) -> None:
+    def __init__(self, vector: int, product: int, hidden: int) -> None:
         super().__init__()
-        self.mode = nn.Embedding.from_pretrained(torch.zeros(2 * len(SCHEMES), VECTOR), False)
-        self.anaphor = nn.Linear(VECTOR, 128 + 96)
-        self.antecedent = nn.Linear(VECTOR, 128 + 96)
-        self.product = nn.Linear(128, 96, bias=False)
-        self.features = nn.Parameter(torch.randn(FEATURES, 96) * 0.25)
-        self.score = nn.Parameter(torch.randn(2 * len(SCHEMES), 96, 1) * 0.01)
-        self.shared_score = nn.Parameter(torch.randn(96, 1) * 0.1)
-        self.alone = nn.Linear(VECTOR, 1)
+        self.sizes = [product, hidden]
+        self.mode = nn.Parameter(torch.zeros(2 * len(SCHEMES), vector))
+        self.anaphor = nn.Linear(vector, product + hidden)
+        self.antecedent = nn.Linear(vector, product + hidden)
+        self.product = nn.Linear(product, hidden, bias=False)
+        self.features = nn.Parameter(torch.randn(FEATURES, hidden) * 0.25)
+        self.score = nn.Parameter(torch.randn(2 * len(SCHEMES), hidden, 1) * 0.01)
+        self.shared_score = nn.Parameter(torch.randn(hidden, 1) * 0.1)
+        self.alone = nn.Linear(vector, 1)
 
     def forward(
         self, vectors: Tensor, mode: Tensor, i: Tensor, j: Tensor, features: Tensor
     ) -> tuple[Tensor, Tensor]:
         """`mode` is twice the scheme's number, plus one if the mentions were given."""
-        states = drop(functional.gelu(vectors + self.mode(mode)), 0.25, self.training)
-        ours, theirs = self.anaphor(states), self.antecedent(states)
-        product = ours[:, :128].index_select(0, i) * theirs[:, :128].index_select(0, j)
-        hidden = self.product(product) + features.T @ self.features
-        hidden = hidden + ours[:, 128:].index_select(0, i) + theirs[:, 128:].index_select(0, j)
+        states = functional.gelu(vectors + self.mode.index_select(0, mode))
+        states = drop(states, 0.25, self.training)
+        ours, our_own = (x.index_select(0, i) for x in self.anaphor(states).split(self.sizes, 1))
+        theirs, their_own = (
+            x.index_select(0, j) for x in self.antecedent(states).split(self.sizes, 1)
+        )
+        hidden = self.product(ours * theirs) + features.T @ self.features + our_own + their_own
         scores = hidden.relu() @ (self.shared_score + self.score.index_select(0, mode)[0])
         return scores[:, 0], self.alone(states)[:, 0] + 2
 
 
-class Network(nn.Module):
-    def __init__(self, neurons: int = 4 * WIDTH) -> None:
+class TieScorer(nn.Module):
+    """Scores a stretch of words and a mention: a quotation's speaker, or a group's member."""
+
+    SIZE, BANDS, MOST_BETWEEN = 64, 12, 4
+
+    def __init__(self, vector: int) -> None:
         super().__init__()
-        self.encoder = Encoder(neurons)
-        self.word_hidden = nn.Linear(WIDTH, 256)
-        self.word_output = nn.Linear(256 + WIDTH, sum(WORD_HEADS.values()))
-        self.syntax_hidden = nn.Linear(WIDTH, 320)
+        self.source, self.target = (nn.Linear(n * vector, 2 * self.SIZE) for n in (2, 1))
+        self.distance = nn.Parameter(torch.randn(2 * self.BANDS + 1, self.SIZE) * 0.25)
+        self.between = nn.Parameter(torch.randn(2 * self.MOST_BETWEEN + 1, self.SIZE) * 0.25)
+        self.quoted = nn.Parameter(torch.randn(2, self.SIZE) * 0.25)
+        self.score = nn.Linear(self.SIZE, 1)
+
+    def forward(
+        self,
+        firsts: Tensor,
+        lasts: Tensor,
+        targets: Tensor,
+        distance: Tensor,
+        between: Tensor,
+        quoted: Tensor,
+    ) -> Tensor:
+        """A row for each pair: the vectors of the stretch's edges and of the mention's anchor, the
+        words and the quotations or sentences between them, and whether the mention is quoted.
+        """
+        source, target = (
+            layer(drop(functional.gelu(vectors), 0.25, self.training))
+            for layer, vectors in (
+                (self.source, torch.cat([firsts, lasts], 1)),
+                (self.target, targets),
+            )
+        )
+        band = (distance.abs().float().log1p() * 2).long().clamp(max=self.BANDS) * distance.sign()
+        apart = between.clamp(-self.MOST_BETWEEN, self.MOST_BETWEEN) + self.MOST_BETWEEN
+        hidden = (source * target)[:, : self.SIZE] + (source + target)[:, self.SIZE :]
+        hidden = (
+            hidden + self.distance[band + self.BANDS] + self.between[apart] + self.quoted[quoted]
+        )
+        scores: Tensor = self.score(hidden.relu())[:, 0]
+        return scores
+
+
+class Network(nn.Module):
+    def __init__(self, recipe: Recipe, base: Weights) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.encoder = Encoder(base, recipe.layers, recipe.attention_heads, recipe.adapted)
+        width = self.encoder.width
+        self.word_hidden = nn.Linear(width, 256)
+        self.word_output = nn.Linear(256 + width, sum(WORD_HEADS.values()))
+        self.syntax_hidden = nn.Linear(width, 320)
         self.arc = Pointer(320, 160)
         self.dependent = nn.Linear(320, 128)
         self.governor = nn.Linear(320, 128)
         self.relation = nn.Linear(128, len(RELATIONS))
-        self.extent_hidden = nn.Linear(WIDTH, 256)
-        self.scheme = nn.Embedding.from_pretrained(torch.zeros(len(SCHEMES), 256), freeze=False)
-        self.first = Pointer(256, 64)
-        self.last = Pointer(256, 96)
-        self.vector = nn.Linear(WIDTH, VECTOR)
-        self.antecedents = AntecedentScorer()
+        self.extent_hidden = nn.Linear(width, recipe.vector)
+        self.scheme = nn.Parameter(torch.zeros(len(SCHEMES), recipe.vector))
+        self.first = Pointer(recipe.vector, 64)
+        self.last = Pointer(recipe.vector, 96)
+        self.vector = nn.Linear(width, recipe.vector)
+        self.antecedents = AntecedentScorer(recipe.vector, recipe.product, recipe.hidden)
+        self.speakers, self.members = TieScorer(recipe.vector), TieScorer(recipe.vector)
 
     def words(self, states: Tensor, first_piece: Tensor, last_piece: Tensor) -> Tensor:
         pooled = states.index_select(0, first_piece) + states.index_select(0, last_piece)
@@ -181,16 +149,18 @@ class Network(nn.Module):
 
     def arc_scores(self, syntax: Tensor, distances: Tensor, apart: Tensor) -> Tensor:
         """A root points at itself."""
-        return self.arc(syntax, syntax, distances).masked_fill(apart, NEVER)
+        scores: Tensor = self.arc(syntax, syntax, distances)
+        return scores.masked_fill(apart, NEVER)
 
     def relation_scores(self, syntax: Tensor, heads: Tensor) -> Tensor:
         hidden = self.dependent(syntax) + self.governor(syntax).index_select(0, heads)
-        return self.relation(functional.gelu(hidden))
+        scores: Tensor = self.relation(functional.gelu(hidden))
+        return scores
 
     def extent_scores(
         self, words: Tensor, scheme: Tensor, distances: Tensor, apart: Tensor
     ) -> tuple[Tensor, Tensor]:
-        hidden = functional.gelu(self.extent_hidden(words) + self.scheme(scheme))
+        hidden = functional.gelu(self.extent_hidden(words) + self.scheme.index_select(0, scheme))
         return (
             self.first(hidden, hidden, distances).masked_fill(apart | (distances > 0), NEVER),
             self.last(hidden, hidden, distances).masked_fill(apart | (distances < 0), NEVER),
