@@ -1,12 +1,15 @@
 import os
+import shlex
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from cocktail import Resolver
+from cocktail.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -59,3 +62,19 @@ def save(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def call(tmp_path, monkeypatch, capsys):
+    """As `cli`, but in this process, which is far quicker. Gives the output and the messages."""
+
+    def run(line, status=0):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["cocktail", *shlex.split(line)])
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as ending:
+            main()
+        printed = capsys.readouterr()
+        assert (ending.value.code or 0) == status, printed.err
+        return printed
+
+    return run

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from cocktail.errors import CocktailError
@@ -9,6 +10,7 @@ from cocktail.errors import CocktailError
 Span: TypeAlias = tuple[int, int]  # the end is exclusive
 
 LONGEST_DOCUMENT = 20_000_000  # characters
+DEEPEST_MENTIONS = 100  # over one word; the work of writing them grows as the square of this
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,18 @@ def in_order(chains: Iterable[Iterable[Markable]]) -> Chains:
     return tuple(sorted(filter(None, ordered), key=lambda chain: chain[0].place))
 
 
+def check_depth(depth: int, place: str) -> None:
+    if depth > DEEPEST_MENTIONS:
+        raise CocktailError(
+            f"{place}: over the limit of {DEEPEST_MENTIONS} mentions that nest or overlap"
+        )
+
+
+def check_overlap(spans: Iterable[Span], place: str) -> None:
+    steps = sorted(step for start, end in spans for step in ((start, 1), (end, -1)))
+    check_depth(max(accumulate(change for _, change in steps), default=0), place)
+
+
 @dataclass(frozen=True)
 class Document:
     """A text, with whatever its file said about it. What was not given is empty."""
@@ -58,6 +72,7 @@ class Document:
     named: bool = True  # False if the id is only the file's name
     fields: Mapping[str, Any] = field(default_factory=dict)  # a JSON record's other keys
     original: object = None  # what its format needs to write it back with all else kept
+    part: tuple[str, int] | None = None  # the name and part number by which CoNLL-2012 knows it
 
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_DOCUMENT:
@@ -65,6 +80,7 @@ class Document:
                 f"{self.where}: {len(self.text):,} characters, over the limit of "
                 f"{LONGEST_DOCUMENT:,} for one document; split it"
             )
+        check_overlap((mention.span for mention in self.markables), self.where)
 
     @property
     def where(self) -> str:

@@ -1,7 +1,6 @@
 """What a user knows about the entities of a text."""
 
-import json
-import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from cocktail.errors import CocktailError
-from cocktail.files import complaint, read_text
+from cocktail.files import complaint
+from cocktail.structured import read_settings
 
 
 def fold(name: str) -> str:
@@ -31,6 +31,12 @@ def _label(value: Any) -> Any:
     return value.partition("/")[0].strip().lower().replace("organis", "organiz")
 
 
+def _id(value: Any) -> Any:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("an id cannot be blank")
+    return str(value) if type(value) is int else value
+
+
 _Name = Annotated[str, BeforeValidator(_name)]
 _Pronouns = Literal["he", "she", "they", "it"]
 _Type = Literal[
@@ -46,6 +52,7 @@ class Entity(BaseModel):
     aliases: tuple[_Name, ...] = ()
     pronouns: Annotated[_Pronouns | None, BeforeValidator(_label)] = None
     type: Annotated[_Type | None, BeforeValidator(_label)] = None
+    id: Annotated[str | None, BeforeValidator(_id)] = None
 
 
 class Hints(BaseModel):
@@ -57,6 +64,9 @@ class Hints(BaseModel):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        ids = Counter(entity.id for entity in self.entities if entity.id)
+        for repeated in (id for id, count in ids.items() if count > 1):
+            raise ValueError(f"the id {repeated!r} is given to two entities")
         owners = self.owners()
         for names in self.apart:
             seen: dict[int, str] = {}
@@ -86,16 +96,12 @@ def load_hints(source: HintSource) -> Hints:
     if source is None or isinstance(source, Hints):
         return source or Hints()
     name, content = "hints", source
+    if not isinstance(source, Mapping):
+        name, path = str(source), Path(source)
+        toml = path.suffix.lower() == ".toml"
+        what = "valid hints" if toml else "valid hints in JSON (or TOML, as .toml)"
+        content = read_settings(path, what, toml=toml)
     try:
-        if not isinstance(source, Mapping):
-            name, path = str(source), Path(source)
-            content = (tomllib.loads if path.suffix.lower() == ".toml" else json.loads)(
-                read_text(path)
-            )
         return Hints.model_validate(content)
     except ValidationError as error:
         raise CocktailError(f"{name}: {complaint(error)}") from None
-    except (json.JSONDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CocktailError(
-            f"{name}: not valid hints in JSON (or TOML, as .toml): {error}"
-        ) from None

@@ -132,3 +132,25 @@ def test_a_repeated_mention_counts_once(save):
     )
     with pytest.warns(CocktailWarning, match="repeated mentions"):
         assert compare(document, document)[0].tolist() == [3] * 4
+
+
+def headed(opening):
+    cells = [f"Entity={opening}", "_", "_", "Entity=e1)", "_", "Entity=(e1--1)"]
+    words = enumerate(zip("The owner of yard said he".split(), cells, strict=True), 1)
+    return "".join(f"{n}\t{word}" + "\t_" * 7 + f"\t{cell}\n" for n, (word, cell) in words)
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "conll"),
+    [
+        ("(e1--2", "(e1--4", 0.25),
+        ("(e1--2", "(e1--2", 1),
+        ("(e1", "(e1--4", 1),
+        ("(e1--2", "(e1", 1),
+    ],
+)
+def test_heads_that_both_sides_give_must_be_the_same(save, key, response, conll):
+    sides = (read_documents([save("a.conllu", headed(side))]) for side in (key, response))
+    (pair,) = pair_documents(*sides)
+    assert summarise([compare(*pair, "head")])["conll"] == pytest.approx(conll)
+    assert summarise([compare(*pair)])["conll"] == 1

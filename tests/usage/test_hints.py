@@ -77,3 +77,24 @@ def test_hints_as_a_file(cli, save, name, content):
         "resolve", "--hints", save(name, content), "--to", "text", stdin="The Owl spoke. She left."
     )
     assert done.stdout == "The Owl spoke. Ada Quill left."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("h.json", '{"entities": [{"name": "Kit"}], "entities": []}', "'entities' twice"),
+        ("h.json", '{"version": ' + "9" * 5000 + "}", "number that is too long"),
+        ("h.toml", "version = " + "9" * 5000, "number that is too long"),
+        ("h.toml", "version = 0x" + "f" * 5000, "number that is too long"),
+        ("h.toml", "a" + ".a" * 100_000 + " = 1", "nested too deeply"),
+        ("h.toml", "[a" + ' . "a"' * 100_000 + "]", "nested too deeply"),
+        ("h.toml", "a = " + "[" * 5000, "nested too deeply"),
+        ("h.json", '{\n"entities": [,]}', "line 2"),
+        ("h.json", '{"entities": [{"name": "A", "id": 1}, {"name": "B", "id": "1"}]}', "id '1'"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_hints_file_gets_one_line(call, save, name, content, message):
+    save(name, content)
+    printed = call(f"resolve --hints {name}", status=1).err
+    assert printed.startswith(f"cocktail: {name}: ") and message in printed

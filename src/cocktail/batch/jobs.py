@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cocktail.document import Document, Span
 from cocktail.formats import brat, conll, conllu_writer, jsonlines, muc, records
+from cocktail.formats.tokenised import writable
 from cocktail.output import listing
 from cocktail.output.chains import annotated_chains, as_markables
 from cocktail.output.edits import Unit
@@ -19,10 +20,8 @@ if TYPE_CHECKING:
 
 def _brat(document: Document, ordinal: int) -> str:
     """One line that holds both files, until the output is whole and can be unpacked."""
-    return (
-        json.dumps([brat.file_stem(document.id), document.text, brat.write(document, ordinal)])
-        + "\n"
-    )
+    files = document.text, brat.write(document, ordinal)
+    return json.dumps([brat.file_stem(document.id), *(writable(document, f) for f in files)]) + "\n"
 
 
 _WRITERS = {
@@ -34,6 +33,11 @@ _WRITERS = {
     "brat": _brat,
 }
 FORMATS = ("chains", "text", "html", *_WRITERS)
+
+
+def _written(document: Document, to: str, ordinal: int) -> str:
+    text = _WRITERS[to](document, ordinal)
+    return writable(document, text) if to in ("conll", "conllu", "muc") else text
 
 
 class Task(NamedTuple):
@@ -66,7 +70,7 @@ class Conversion:
             from cocktail.output import page
 
             return page.article(document.id, document.text, annotated_chains(document), {}, None)
-        return _WRITERS[self.to](document, task.ordinal)
+        return _written(document, self.to, task.ordinal)
 
 
 @dataclass(frozen=True)
@@ -81,10 +85,10 @@ class Resolving(Conversion):
     def render(self, task: Task) -> str:
         from cocktail.resolver import resolve_document
 
-        result = resolve_document(_load(self.settings), task.document, self.gold_mentions)
-        return self._write(task, result)
+        result = resolve_document(load_resolver(self.settings), task.document, self.gold_mentions)
+        return self.write(task, result)
 
-    def _write(self, task: Task, result: "Result") -> str:
+    def write(self, task: Task, result: "Result") -> str:
         document = task.document
         if self.to == "chains":
             return _under_title(
@@ -99,18 +103,20 @@ class Resolving(Conversion):
         if self.to == "json":
             found = result.to_dict(nominals=self.nominals, first_in=self.first_in, edits=self.edits)
             own = {"id": document.fields["id"]} if document.fields.get("id") is not None else {}
-            others = dict(document.fields)
-            if "cocktail_version" in others:
-                others.pop("edits", None)  # they belong to the result that this one replaces
-            return records.dump(others | found | own)
+            record = records.with_fields(document, found | own)
+            if "cocktail_version" in document.fields and not self.edits:
+                record.pop("edits", None)  # they belong to the result that this one replaces
+            return records.dump(record)
         resolved = replace(document, chains=as_markables(result.chains))
         if self.to == "jsonlines":
             return jsonlines.write_prediction(document, resolved)
-        return _WRITERS[self.to](resolved, task.ordinal)
+        return _written(resolved, self.to, task.ordinal)
+
+    _write = write
 
 
 @lru_cache(maxsize=2)
-def _load(settings: str) -> "Resolver":
+def load_resolver(settings: str) -> "Resolver":
     """Once a worker."""
     from cocktail.resolver import Resolver
     from cocktail.settings import Settings
@@ -127,3 +133,6 @@ def _as_text(task: Task, text: str) -> str:
     if task.document.fields or task.document.tokens:
         return text + "\n" * (not text.endswith("\n"))
     return "\n" * (task.ordinal > 0) + text
+
+
+_load = load_resolver

@@ -2,21 +2,29 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, NamedTuple, TypeAlias
 
+from cocktail import __version__
 from cocktail.batch.jobs import Conversion, Task
 from cocktail.errors import CocktailError, CocktailWarning
+from cocktail.files import warn
 
 Item: TypeAlias = Task | CocktailError
 _BUNDLE = 8_000  # characters that travel together; an item counts for at least a fortieth of that
 _AHEAD = 8  # bundles in flight for each worker, which is what bounds memory
+_MOST_ON_WINDOWS = 61  # a pool there can wait on no more processes
+_PATIENCE = 60  # seconds that a cluster may go without a worker
 
 
 class Outcome(NamedTuple):
@@ -40,6 +48,8 @@ def _attempt(job: Conversion, item: Item) -> Outcome:
             text = job.render(item)
         except CocktailError as error:
             return Outcome(error=str(error))
+        except MemoryError:
+            return Outcome(error=f"{item.document.where}: out of memory; split it")
     return Outcome(text, tuple(str(warning.message) for warning in caught or ()))
 
 
@@ -47,7 +57,9 @@ def outcomes(job: Conversion, items: Iterable[Item], jobs: int, scheduler: str |
     if scheduler:
         return _on_cluster(job, items, scheduler)
     if jobs > 1:
-        return _in_pool(job, items, jobs)
+        return _in_pool(
+            job, items, min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+        )
     return (_attempt(job, item) for item in items)
 
 
@@ -65,23 +77,40 @@ def _bundles(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def _in_order(
-    submit: Callable[[list[Item]], Any], items: Iterable[Item], workers: Callable[[], int]
+    submit: Callable[[list[Item]], Any],
+    items: Iterable[Item],
+    workers: Callable[[], int],
+    result: Callable[[Any], list[Outcome]] = lambda future: future.result(),
 ) -> Outcomes:
     waiting: deque[Any] = deque()
     for bundle in _bundles(items):
         waiting.append(submit(bundle))
         while waiting and (len(waiting) >= _AHEAD * workers() or waiting[0].done()):
-            yield from waiting.popleft().result()
+            yield from result(waiting.popleft())
     while waiting:
-        yield from waiting.popleft().result()
+        yield from result(waiting.popleft())
+
+
+class _Spawner(SpawnContext):
+    """Remembers the pool's processes, to tell them from its host's other children."""
+
+    def __init__(self) -> None:
+        self.started: list[SpawnProcess] = []
+
+    def Process(self, *arguments: Any, **options: Any) -> SpawnProcess:  # type: ignore[override]
+        self.started.append(SpawnProcess(*arguments, **options))
+        return self.started[-1]
 
 
 def _in_pool(job: Conversion, items: Iterable[Item], jobs: int) -> Outcomes:
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    spawner = _Spawner()
+    pool = ProcessPoolExecutor(jobs, spawner, follow_parent)
+    on_main_thread = threading.current_thread() is threading.main_thread()
 
     def submit(bundle: list[Item]) -> Any:
         # A worker is born here, and inherits this: Ctrl-C is for the parent to answer.
-        before = signal.signal(signal.SIGINT, signal.SIG_IGN) if _is_short_of(jobs) else None
+        spawning = on_main_thread and len(spawner.started) < jobs
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN) if spawning else None
         try:
             return pool.submit(perform, job, bundle)
         finally:
@@ -95,17 +124,12 @@ def _in_pool(job: Conversion, items: Iterable[Item], jobs: int) -> Outcomes:
             "a worker process died, perhaps for want of memory; try --resume"
         ) from None
     finally:
-        for worker in multiprocessing.active_children():
+        for worker in filter(SpawnProcess.is_alive, spawner.started):
             worker.terminate()
         pool.shutdown(cancel_futures=True)
 
 
-def _is_short_of(jobs: int) -> bool:
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    return on_main_thread and len(multiprocessing.active_children()) < jobs
-
-
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """A worker must not outlive a parent that is killed."""
 
     def watch() -> None:
@@ -127,13 +151,44 @@ def _on_cluster(job: Conversion, items: Iterable[Item], address: str) -> Outcome
     except (OSError, ValueError) as error:
         raise CocktailError(f"--scheduler {address}: cannot connect: {error}") from None
 
+    # A nested function travels by value, and the work as bytes, so that a worker with another
+    # cocktail or none can say so.
+    def remote(version: str, work: bytes) -> list[Outcome] | str:
+        try:
+            import cocktail
+
+            if cocktail.__version__ != version:
+                return f"has cocktail {cocktail.__version__}"
+            from cocktail.batch.workers import perform_pickled
+        except ImportError as error:
+            return f"cannot import cocktail ({error})"
+        return perform_pickled(work)
+
     def submit(bundle: list[Item]) -> Any:
-        # Dask would walk a list and its tuples, looking for its own tasks.
-        return client.submit(_Call(job, bundle), pure=False)
+        return client.submit(remote, __version__, pickle.dumps((job, bundle)), pure=False)
+
+    def result(future: Any) -> list[Outcome]:
+        deadline = None
+        while not future.done():
+            if client.nthreads():
+                deadline = None
+            elif deadline is None:
+                warn(f"--scheduler {address}: no workers; waiting {_PATIENCE} seconds for one")
+                deadline = time.monotonic() + _PATIENCE
+            elif time.monotonic() > deadline:
+                raise CocktailError(f"--scheduler {address}: no workers; start some, and --resume")
+            with suppress(TimeoutError):
+                future.exception(timeout=1)
+        found: list[Outcome] | str = future.result()
+        if isinstance(found, str):
+            raise CocktailError(
+                f"--scheduler {address}: a worker {found}; install {__version__} on every worker"
+            )
+        return found
 
     with closing(client):
         try:
-            yield from _in_order(submit, items, lambda: max(len(client.nthreads()), 1))
+            yield from _in_order(submit, items, lambda: max(len(client.nthreads()), 1), result)
         except (KilledWorker, CancelledError, OSError) as error:
             cause = type(error).__name__
             raise CocktailError(
@@ -141,14 +196,10 @@ def _on_cluster(job: Conversion, items: Iterable[Item], address: str) -> Outcome
             ) from None
 
 
-class _Call:
-    def __init__(self, job: Conversion, bundle: list[Item]) -> None:
-        self.job, self.bundle = job, bundle
-
-    def __call__(self) -> list[Outcome]:
-        # A worker's threads share one record of warnings.
-        with _ONE_AT_A_TIME:
-            return perform(self.job, self.bundle)
+def perform_pickled(work: bytes) -> list[Outcome]:
+    with _ONE_AT_A_TIME:  # a worker's threads share one record of warnings
+        return perform(*pickle.loads(work))
 
 
 _ONE_AT_A_TIME = threading.Lock()
+_follow_parent = follow_parent

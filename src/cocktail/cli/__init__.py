@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from pathlib import Path
 
 import typer
 
@@ -17,6 +18,8 @@ def main() -> None:
     # One job means one core. This has to come before numpy is imported.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if sys.stderr is None:  # closed; `print` would send messages among the results
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     warnings.simplefilter("default", CocktailWarning)
     warnings.showwarning = lambda message, *_, **__: terminal.say(f"warning: {message}")
     try:

@@ -17,6 +17,8 @@ def score(
     key: Annotated[Path, Argument(help="The true chains: a file or folder.")],
     response: Annotated[Path, Argument(help="The chains to score, in any format.")],
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     match: options.Match = "exact",
     singletons: options.Singletons = True,
     by_document: Annotated[bool, Option("--by-document", help="Score each document too.")] = False,
@@ -26,15 +28,16 @@ def score(
     as_json: options.Json = False,
 ) -> None:
     """Score a response against a key, as the reference scorer does."""
-    from cocktail.formats.inputs import read_documents
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.scoring.alignment import pair_documents
     from cocktail.scoring.matching import compare
     from cocktail.scoring.metrics import paired_bootstrap, summarise
 
-    keys = read_documents([key], source)
+    dialect = Dialect(source, encoding, word_column)
+    keys = read_documents([key], dialect)
 
     def tallies(path: Path) -> list[Any]:
-        pairs = pair_documents(keys, read_documents([path], source))
+        pairs = pair_documents(keys, read_documents([path], dialect))
         return [compare(*pair, match, bool(singletons)) for pair in pairs]
 
     ours = tallies(response)
@@ -66,6 +69,8 @@ def score(
 def evaluate(
     corpus: options.Corpus,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
@@ -89,10 +94,10 @@ def evaluate(
     from cocktail.evaluation.corpus import Evaluation, as_raw_text
     from cocktail.evaluation.gap import summarise_gap
     from cocktail.formats.gap import Question
-    from cocktail.formats.inputs import read_documents
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.resolver import Resolver, resolve_document
 
-    documents = read_documents(corpus, source)
+    documents = read_documents(corpus, Dialect(source, encoding, word_column))
     if not any(document.chains for document in documents):
         raise CocktailError(f"{corpus[0]}: no annotated chains to score against")
     questions = [d.original for d in documents if isinstance(d.original, Question)]

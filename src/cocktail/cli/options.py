@@ -18,10 +18,15 @@ From = Annotated[
         help="text, jsonl, jsonlines, conll, conllu, muc, brat or gap; else by the extension.",
     ),
 ]
-To = Annotated[
-    Literal["chains", "json", "text", "html", "conll", "conllu", "jsonlines", "muc", "brat"],
-    Option("--to", case_sensitive=False, help="The format of the results."),
+Encoding = Annotated[
+    str, Option("--encoding", metavar="NAME", help="Of the inputs, such as utf-16 or cp1252.")
 ]
+WordColumn = Annotated[
+    int | None,
+    Option("--word-column", min=1, metavar="N", help="The column of CoNLL's words, from 1."),
+]
+Format = Literal["chains", "json", "text", "html", "conll", "conllu", "jsonlines", "muc", "brat"]
+To = Annotated[Format, Option("--to", case_sensitive=False, help="The format of the results.")]
 Output = Annotated[Path | None, Option("-o", "--output", help="A file or, for brat, a folder.")]
 ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file to write.")]
 ModelName = Annotated[

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 from typer import Option
@@ -14,12 +15,18 @@ from cocktail.errors import CocktailError
 if TYPE_CHECKING:
     from cocktail.batch.jobs import Conversion
     from cocktail.batch.workers import Outcome
+    from cocktail.formats.inputs import Dialect
 
 
 def resolve(
     inputs: options.Inputs = None,
     source: options.From = None,
-    to: options.To = "chains",
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
+    to: Annotated[
+        options.Format | None,
+        Option(case_sensitive=False, help="The format of the results; chains if not given."),
+    ] = None,
     output: options.Output = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
@@ -53,8 +60,12 @@ def resolve(
 ) -> None:
     """Find the coreference chains of texts or corpora."""
     from cocktail.batch.jobs import Resolving
+    from cocktail.formats.inputs import Dialect
     from cocktail.settings import Settings
 
+    if to is None and output:
+        _warn_of_listing(output)
+    to = to or "chains"
     for flag, used, formats in (
         ("--explain", explain, ("chains",)),
         ("--edits", edits, ("json",)),
@@ -77,7 +88,18 @@ def resolve(
         to, settings.model_dump_json(), gold_mentions, explain, nominals, first_in, edits
     )
     also_read = filter(None, (Path(model), hints, key))
-    _run(job, inputs, source, output, also_read, key, jobs, scheduler, resume)
+    dialect = Dialect(source, encoding, word_column)
+    _run(job, inputs, dialect, output, also_read, key, jobs, scheduler, resume)
+
+
+def _warn_of_listing(output: Path) -> None:
+    """The name of the output never chooses its format, since scripts rely on that."""
+    from cocktail.formats.inputs import format_of
+
+    form = "html" if output.suffix.lower() in (".html", ".htm") else format_of(output)
+    form = "json" if form == "jsonl" else form
+    if form != "text" and form in get_args(options.Format):
+        terminal.say(f"warning: {output} gets a plain listing; for {form}, add --to {form}")
 
 
 def convert(
@@ -85,18 +107,21 @@ def convert(
     *,
     to: options.To,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     output: options.Output = None,
 ) -> None:
     """Write a corpus in another format."""
     from cocktail.batch.jobs import Conversion
+    from cocktail.formats.inputs import Dialect
 
-    _run(Conversion(to), inputs, source, output)
+    _run(Conversion(to), inputs, Dialect(source, encoding, word_column), output)
 
 
 def _run(
     job: "Conversion",
     paths: list[Path] | None,
-    source: str | None,
+    dialect: "Dialect",
     output: Path | None,
     also_read: Iterable[Path] = (),
     key: Path | None = None,
@@ -106,20 +131,22 @@ def _run(
 ) -> None:
     from cocktail.batch.runner import run
     from cocktail.batch.sinks import open_sink
-    from cocktail.formats.inputs import count_documents, find_inputs, read_documents, read_each
+    from cocktail.files import identity, standard_input, standard_output
+    from cocktail.formats.inputs import count_documents, find_inputs, read_each, whole
 
-    inputs = find_inputs(paths or [], source)
+    inputs = find_inputs(paths or [], dialect, None if output else identity(standard_output()))
     documents, keys = read_each(inputs), None
     if key:
         from cocktail.scoring.alignment import pair_documents
 
-        texts = read_documents(paths or [], source)
-        pairs = pair_documents(texts, read_documents([key]), ("input", "key"))
+        texts = whole(documents)
+        truths = whole(read_each(find_inputs([key], replace(dialect, format=None))))
+        pairs = pair_documents(texts, truths, ("input", "key"))
         keys = {
             n: [[m.span for m in c] for c in truth.chains] for n, (_, truth) in enumerate(pairs)
         }
         documents = iter(texts)
-    if not paths and sys.stdin.isatty():
+    if not paths and standard_input().isatty():
         terminal.say("reading from the keyboard; end with Ctrl-D")
     files = [*(file for item in inputs for file in item.files), *also_read]
     sink = open_sink(output, job.to == "brat", files, resume)

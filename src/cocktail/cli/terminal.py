@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from cocktail.errors import CocktailError
 from cocktail.output.safety import visible
 
 Item = TypeVar("Item")
@@ -17,13 +16,11 @@ def say(message: str) -> None:
 
 
 def show(text: str) -> None:
-    try:
-        sys.stdout.buffer.write(visible(text).encode(errors="backslashreplace") + b"\n")
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CocktailError(f"standard output: {error.strerror}") from None
+    from cocktail.files import encode, naming, standard_output  # pydantic would slow --help
+
+    with naming("standard output"):
+        standard_output().write(encode(visible(text)) + b"\n")
+        standard_output().flush()
 
 
 def show_json(content: Any) -> None:

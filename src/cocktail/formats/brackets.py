@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cocktail.document import Document, Markable
+from cocktail.document import Document, Markable, check_depth
 from cocktail.errors import CocktailError
 from cocktail.formats.tokenised import crossing, report_loss
 
@@ -25,6 +25,7 @@ class BracketReader:
         self._name, self._id_field = name, id_field
         self._open: dict[str, list[tuple[int, int]]] = defaultdict(list)  # (found, line)
         self._found: list[Bracketed] = []
+        self._depth = 0
 
     def read(self, cell: str, token: int, line: int) -> None:
         brackets = _BRACKET.findall(cell)
@@ -39,6 +40,7 @@ class BracketReader:
             elif label:
                 self._open[self.id_of(label)].append((len(self._found), line))
                 self._found.append(Bracketed(label, token, -1))
+                self._depth += 1
             elif closing:
                 waiting = self._open[closing] or self._open[self.id_of(closing)]
                 if not waiting:
@@ -48,6 +50,9 @@ class BracketReader:
                     )
                 place, _ = waiting.pop()
                 self._found[place] = self._found[place]._replace(last=token)
+                self._depth -= 1
+        if brackets:
+            check_depth(self._depth, f"{self._name}:{line}")
 
     def id_of(self, label: str) -> str:
         if self._id_field is None:
@@ -70,7 +75,8 @@ def nestable(document: Document, form: str, chains: list[list[Markable]]) -> lis
     lost = [mention for chain in crossers for mention in chain]
     report_loss(document, form, "mentions that cross within one chain: left out", lost)
     return [
-        [m for m in chain if m not in gone] for chain, gone in zip(chains, crossers, strict=True)
+        [m for m in chain if m not in gone]
+        for chain, gone in zip(chains, map(set, crossers), strict=True)
     ]
 
 

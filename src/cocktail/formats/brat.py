@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-from cocktail.document import Document, Markable, Span, in_order
+from cocktail.document import Document, Markable, Span, check_overlap, in_order
 from cocktail.errors import CocktailError
 from cocktail.files import numbered_lines, read_text, warn
 from cocktail.formats.links import close_links
@@ -13,28 +14,42 @@ from cocktail.formats.tokenised import fitted
 
 _MENTION = re.compile(r"(T\S*)\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _CHAIN_TYPE = re.compile(r".*-\d+")
-_COREFERENCE = re.compile(r"coref|ident|equiv|same|anaph|alias|anteced", re.IGNORECASE)
+_EVENT = re.compile(r"(E\S*)\s+\S*:(T\S*).*")
+# The whole name, in its letters alone: "President_of" and "Not_coref" hold these words too.
+_COREFERENCE = re.compile(
+    r"""(?:is|has|entity|event|pronoun|pronominal|nominal|direct)?
+    (?:coref(?:er(?:s|ring|ences?|ent(?:ial)?)?)?|ident(?:ity|ical)?|equiv(?:alen(?:t|ce))?|same
+      |anaph(?:or(?:a|ic)?)?|cataphor(?:a|ic)?|alias|antecedent)
+    (?:as|of|to|with|entity|event|person|rel|relation|link|chain|ident|identity)?""",
+    re.VERBOSE,
+)
 
 
-def read(annotations: str, name: str) -> Iterator[Document]:
-    text = read_text(Path(name).with_suffix(".txt"))
+class _Marked(NamedTuple):
+    place: str
+    id: str
+    type: str
+    spans: list[Span]
+    words: str | None
+
+
+def read(annotations: str, name: str, encoding: str) -> Document:
     lines = [(f"{name}:{n}", line.strip()) for n, line in numbered_lines(annotations)]
-    marked = [(place, _parse(line, place)) for place, line in lines if line.startswith("T")]
-    # Offsets may count a line end as one character where the text was since saved with two.
-    folded = text.replace("\r\n", "\n")
-    if not all(_fits(match, text) for _, match in marked) and all(
-        _fits(m, folded) for _, m in marked
-    ):
-        text = folded
-    ids = {match[1]: index for index, (_, match) in enumerate(marked)}
-    for index, (place, match) in enumerate(marked):
-        if ids[match[1]] != index:
-            raise CocktailError(f"{place}: the id {match[1]!r} is used twice")
-    mentions = [_markable(match, text, place) for place, match in marked]
+    marked = [_parse(line, place) for place, line in lines if line.startswith("T")]
+    check_overlap((span for mention in marked for span in mention.spans), name)
+    text, marked = _as_counted(read_text(Path(name).with_suffix(".txt"), encoding), marked)
+    ids = {mention.id: index for index, mention in enumerate(marked)}
+    for index, mention in enumerate(marked):
+        if ids[mention.id] != index:
+            raise CocktailError(f"{mention.place}: the id {mention.id!r} is used twice")
+    # An event's mention is its trigger.
+    events = filter(None, (_EVENT.fullmatch(line) for _, line in lines))
+    ids |= {event[1]: ids[event[2]] for event in events if event[2] in ids}
+    mentions = [_markable(mention, text) for mention in marked]
     links = [link for place, line in lines for link in _links(line, place, ids, name)]
-    links += _links_by_type([match[2] for _, match in marked], mentions)
+    links = links or list(_links_by_type([mention.type for mention in marked], mentions))
     chains = ({m.place: m for m in chain[::-1]}.values() for chain in close_links(mentions, links))
-    yield Document(
+    return Document(
         Path(name).stem,
         text,
         chains=in_order(chains),
@@ -44,24 +59,37 @@ def read(annotations: str, name: str) -> Iterator[Document]:
     )
 
 
-def _parse(line: str, place: str) -> re.Match[str]:
-    if match := _MENTION.fullmatch(line):
-        return match
-    raise CocktailError(f"{place}: expected an id, a type, a start and an end")
+def _parse(line: str, place: str) -> _Marked:
+    if not (match := _MENTION.fullmatch(line)):
+        raise CocktailError(f"{place}: expected an id, a type, a start and an end")
+    spans = sorted((int(part.split()[0]), int(part.split()[1])) for part in match[3].split(";"))
+    return _Marked(place, match[1], match[2], spans, match[4])
 
 
-def _spans(match: re.Match[str]) -> list[Span]:
-    return sorted((int(part.split()[0]), int(part.split()[1])) for part in match[3].split(";"))
+def _as_counted(text: str, marked: list[_Marked]) -> tuple[str, list[_Marked]]:
+    """Offsets may count a byte order mark, or other line ends than the text now has."""
+    folded = text.replace("\r\n", "\n")
+    shifted = [
+        m._replace(spans=[(max(a - 1, 0), max(b - 1, 0)) for a, b in m.spans]) for m in marked
+    ]
+    for mentions in (marked, shifted):
+        for version in (text, folded, folded.replace("\n", "\r\n")):
+            if all(_fits(mention, version) for mention in mentions):
+                return version, mentions
+    return text, marked
 
 
-def _fits(match: re.Match[str], text: str) -> bool:
-    found = " ".join(text[start:end] for start, end in _spans(match))
-    return match[4] is None or found.split() == match[4].split()
+def _fits(mention: _Marked, text: str) -> bool:
+    if mention.words is None:
+        return True
+    found = " ".join(text[start:end] for start, end in mention.spans)
+    return found.lstrip("\ufeff").split() == mention.words.lstrip("\ufeff").split()
 
 
-def _markable(match: re.Match[str], text: str, place: str) -> Markable:
+def _markable(mention: _Marked, text: str) -> Markable:
+    place = mention.place
     parts: list[Span] = []
-    for start, end in _spans(match):
+    for start, end in mention.spans:
         words = text[start:end]
         if end > len(text) or not words.strip():
             raise CocktailError(
@@ -72,9 +100,10 @@ def _markable(match: re.Match[str], text: str, place: str) -> Markable:
         if parts and not text[parts[-1][1] : start].strip():
             start = parts.pop()[0]
         parts.append((start, end))
-    if not _fits(match, text):
-        raise CocktailError(f"{place}: the text at {match[3]} is not {match[4][:40]!r}")
-    kind = "" if _CHAIN_TYPE.fullmatch(match[2]) or match[2] == "Mention" else match[2]
+    if not _fits(mention, text):
+        offsets = ";".join(f"{start} {end}" for start, end in mention.spans)
+        raise CocktailError(f"{place}: the text at {offsets} is not {str(mention.words)[:40]!r}")
+    kind = "" if _CHAIN_TYPE.fullmatch(mention.type) or mention.type == "Mention" else mention.type
     return Markable(parts[0][0], parts[-1][1], tuple(parts) * (len(parts) > 1), type=kind)
 
 
@@ -84,7 +113,7 @@ def _links(line: str, place: str, ids: dict[str, int], name: str) -> list[tuple[
     fields = line.split()
     if line[0] not in "R*" or len(fields) < 4:
         raise CocktailError(f"{place}: expected a mention, a relation or an equivalence")
-    if line[0] == "R" and not _COREFERENCE.search(fields[1]):
+    if not _COREFERENCE.fullmatch(re.sub("[^a-z]", "", fields[1].lower())):
         warn(f"{name}: relations of type {fields[1]!r} are not read as coreference")
         return []
     arguments = [field.rpartition(":")[2] for field in fields[2:]]

@@ -10,12 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from cocktail.document import Chains, Document, Markable, Span, in_order
-from cocktail.errors import CocktailError
+from cocktail.errors import CocktailError, or_fault
 from cocktail.files import numbered_lines
 from cocktail.formats.brackets import Bracketed, BracketReader
 from cocktail.formats.tokenised import TextBuilder
 
 DEFAULT_FIELDS = "eid-etype-head-other"
+# UD demands a tree. Where no syntax is known, rows have this lemma, UPOS and relation.
+_NO_SYNTAX = (("_", "X", "root"), ("_", "X", "dep"))
+_ROW = re.compile(r"(?<![^\r\n])1(?:\t[^\t\r\n]*+){9}")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _PART = re.compile(r"(.*)\[([0-9]{1,9})/([0-9]{1,9})\]")
 
@@ -37,7 +40,11 @@ def comment(line: str) -> tuple[str, str]:
     return (key.strip(), value.strip()) if line.startswith("#") else ("", "")
 
 
-def read(text: str, name: str) -> Iterator[Document]:
+def has_rows(text: str) -> bool:
+    return bool(_ROW.search(text))
+
+
+def read(text: str, name: str) -> Iterator[Document | CocktailError]:
     bank = Treebank(1, DEFAULT_FIELDS)
     started = False
     for number, raw in numbered_lines(text):
@@ -49,14 +56,14 @@ def read(text: str, name: str) -> Iterator[Document]:
             while cut and bank.lines[cut - 1].startswith("#"):
                 cut -= 1
             moved, bank.lines = bank.lines[cut:], bank.lines[:cut]
-            yield _Reader(bank, name).document()
+            yield or_fault(_Reader(bank, name).document)
             bank, started = Treebank(number - len(moved), bank.fields, moved), False
         if key == "global.Entity":
             bank.fields = value
         started |= bool(line) and not line.startswith("#")
         bank.lines.append(line)
     if started:
-        yield _Reader(bank, name).document()
+        yield or_fault(_Reader(bank, name).document)
 
 
 class _Reader:
@@ -119,7 +126,8 @@ class _Reader:
                 self.builder.add(
                     row[1], speaker, sentence=first, paragraph=first and new, space_after=space
                 )
-                head = int(row[6]) if _ID.fullmatch(row[6]) and row[6].isdigit() else -1
+                parsed = row[6].isdigit() and (row[2], row[3], row[7]) not in _NO_SYNTAX
+                head = int(row[6]) if parsed and _ID.fullmatch(row[6]) else -1
                 self.bank.heads.append(base + head - 1 if head > 0 else token if head == 0 else -1)
                 self.bank.word_lines.append(index)
                 self.nodes.append((token, 0))

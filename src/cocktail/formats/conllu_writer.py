@@ -1,19 +1,35 @@
 """Writing CorefUD CoNLL-U. A document that came from CoNLL-U keeps all but its coreference."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from unicodedata import normalize
 
 from cocktail.document import Document
+from cocktail.files import warn
 from cocktail.formats.brackets import bracket_cells, nestable
 from cocktail.formats.conllu import DEFAULT_FIELDS, Treebank, comment, syntactic_head
-from cocktail.formats.tokenised import TokenView, fitted
+from cocktail.formats.tokenised import TokenView, fitted, report_loss
 
 # These name the ids of the chains that are being replaced.
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+# CorefUD's own types, and those of ACE, LitBank and OntoNotes.
+_TYPES = {
+    kind: kind
+    for kind in """person place organization animal plant object substance time number abstract
+    event other""".split()
+}
+_TYPES |= {"per": "person", "org": "organization", "organisation": "organization", "date": "time"}
+_TYPES |= dict.fromkeys(("loc", "location", "gpe", "fac", "facility"), "place")
+_TYPES |= dict.fromkeys(("veh", "vehicle", "wea", "product"), "object")
 
 
 def write(document: Document, ordinal: int) -> str:
     view = TokenView(document)
+    if not view.words:
+        warn(f"{document.where}: CoNLL-U cannot hold a document with no words: left out")
+        return ""
     bank = document.original if isinstance(document.original, Treebank) else _blank(view)
     lines, fields = list(bank.lines), bank.fields
     if bank.chains is not document.chains:
@@ -22,10 +38,15 @@ def write(document: Document, ordinal: int) -> str:
         for token, cell in bracket_cells(_labelled(view, bank, ordinal)).items():
             index = bank.word_lines[token]
             lines[index] = _with_entity(lines[index], "".join(cell))
+    opening = [line for line in lines if comment(line)[0] in ("newdoc", "newdoc id")][-1:]
+    # corefud-scorer pairs files by this line, so one that came without it stays so if it can.
+    if not opening and (ordinal or bank is not document.original):
+        opening = [f"# newdoc id = {normalize('NFC', ' '.join(document.id.split()))}"]
     own = ("newdoc", "newdoc id", "global.Entity")
     body = "\n".join(line for line in lines if comment(line)[0] not in own).strip("\n")
-    header = f"# newdoc id = {' '.join(document.id.split())}\n# global.Entity = {fields}\n"
-    return header + re.sub("\n{3,}", "\n\n", body) + "\n\n" if view.words else ""
+    return "\n".join(
+        [*opening, f"# global.Entity = {fields}", re.sub("\n{3,}", "\n\n", body), "\n"]
+    )
 
 
 def _with_entity(line: str, entity: str) -> str:
@@ -41,10 +62,13 @@ def _with_entity(line: str, entity: str) -> str:
 def _labelled(view: TokenView, bank: Treebank, ordinal: int) -> Iterator[tuple[str, str, int, int]]:
     document = view.document
     chains = nestable(document, "CoNLL-U", fitted(document, "CoNLL-U", gaps=True))
+    places = Counter(mention.place for chain in chains for mention in chain)
+    repeated = [mention for chain in chains for mention in chain if places[mention.place] > 1]
+    report_loss(document, "valid CoNLL-U", "one span twice: written all the same", repeated)
     for number, chain in enumerate(chains, 1):
         # CorefUD's ids are unique in the whole file.
         chain_id = f"d{ordinal + 1}.e{number}"
-        kind = re.sub(r"\W", "", next((mention.type for mention in chain if mention.type), ""))
+        kind = next((_entity_type(mention.type) for mention in chain if mention.type), "")
         for mention in chain:
             extents = [view.extent(span) for span in mention.parts or [mention.span]]
             tokens = [token for first, last in extents for token in range(first, last + 1)]
@@ -59,24 +83,32 @@ def _labelled(view: TokenView, bank: Treebank, ordinal: int) -> Iterator[tuple[s
                 yield name, name + fields, first, last
 
 
+def _entity_type(given: str) -> str:
+    """LitBank writes "PROP_PER" for a person's proper name."""
+    return _TYPES.get(given.lower().rpartition("_")[2], "other")
+
+
 def _blank(view: TokenView) -> Treebank:
-    """Rows with no syntax, for a document from another format."""
+    """Rows for a document from another format. UD demands a tree, so it gets a flat one."""
     bank = Treebank(1, DEFAULT_FIELDS, heads=[-1] * len(view.words))
-    text, name = view.document.text, "_".join(view.document.id.split())
-    for number, sentence in enumerate(view.sentences(), 1):
-        start, end = view.tokens[sentence[0]][0], view.tokens[sentence[-1]][1]
+    name = re.sub(r"[\s/]+", "_", view.document.id.strip())
+    spaced = [
+        token + 1 in view.paragraphs or end != start
+        for token, ((_, end), (start, _)) in enumerate(pairwise([*view.tokens, (-1, -1)]))
+    ]
+    for number, sentence in enumerate(view.sentences(whole_mentions=True), 1):
+        words = {token: " ".join(view.words[token].split()) for token in sentence}
         bank.lines += ["# newpar"] * (sentence[0] in view.paragraphs)
         bank.lines.append(f"# sent_id = {name}-{number}")
         if speaker := view.speaker(sentence[0]):
             bank.lines.append(f"# speaker = {' '.join(speaker.split())}")
-        bank.lines.append(f"# text = {' '.join(text[start:end].split())}")
-        for place, token in enumerate(sentence, 1):
-            edge = view.tokens[token][1]
-            glued = text[edge : edge + 1].strip()
-            word = " ".join(view.words[token].split())
+        text = "".join(word + " " * spaced[token] for token, word in words.items())
+        bank.lines.append(f"# text = {text.rstrip()}")
+        for place, (token, word) in enumerate(words.items(), 1):
+            arc = "0\troot" if place == 1 else "1\tdep"
+            misc = "_" if spaced[token] else "SpaceAfter=No"
             bank.word_lines.append(len(bank.lines))
-            bank.lines.append(
-                "\t".join([str(place), word, *"_" * 7, "SpaceAfter=No" if glued else "_"])
-            )
+            bank.lines.append(f"{place}\t{word}\t_\tX\t_\t_\t{arc}\t_\t{misc}")
         bank.lines.append("")
+    bank.lines = [normalize("NFC", line) for line in bank.lines]
     return bank

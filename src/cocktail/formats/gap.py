@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cocktail.document import Document, Markable, Span, in_order
-from cocktail.errors import CocktailError
+from cocktail.errors import CocktailError, or_fault
 from cocktail.files import numbered_lines
 
 _COLUMNS = "id text pronoun pronoun-offset a a-offset a-coref b b-offset b-coref".split()
@@ -16,7 +16,7 @@ class Question:
     names: tuple[tuple[Span, bool], ...]
 
 
-def read(text: str, name: str) -> Iterator[Document]:
+def read(text: str, name: str) -> Iterator[Document | CocktailError]:
     lines = numbered_lines(text)
     rows = [(n, line.split("\t")) for n, line in lines if line.strip()]
     headers = ([cell.strip().lower() for cell in row] for _, row in rows)
@@ -26,16 +26,20 @@ def read(text: str, name: str) -> Iterator[Document]:
     if not header:
         raise CocktailError(f"{name}:1: not GAP: no header with the columns {', '.join(_COLUMNS)}")
     for number, row in rows[start + 1 :]:
-        place, cells = f"{name}:{number}", dict(zip(header, row, strict=False))
-        if not set(_COLUMNS) <= cells.keys():
-            raise CocktailError(f"{place}: expected {len(header)} columns between tabs")
-        pronoun = _span(cells, "pronoun", place)
-        names = tuple((_span(cells, key, place), _truth(cells, key, place)) for key in "ab")
-        chain = [Markable(*pronoun), *(Markable(*span) for span, right in names if right)]
-        question = Question(pronoun, names)
-        yield Document(
-            cells["id"], cells["text"], chains=in_order([chain]), source=place, original=question
-        )
+        yield or_fault(_document, header, row, f"{name}:{number}")
+
+
+def _document(header: list[str], row: list[str], place: str) -> Document:
+    cells = dict(zip(header, row, strict=False))
+    if not set(_COLUMNS) <= cells.keys():
+        raise CocktailError(f"{place}: expected {len(header)} columns between tabs")
+    pronoun = _span(cells, "pronoun", place)
+    names = tuple((_span(cells, key, place), _truth(cells, key, place)) for key in "ab")
+    chain = [Markable(*pronoun), *(Markable(*span) for span, right in names if right)]
+    question = Question(pronoun, names)
+    return Document(
+        cells["id"], cells["text"], chains=in_order([chain]), source=place, original=question
+    )
 
 
 def _span(cells: dict[str, str], key: str, place: str) -> Span:

@@ -1,45 +1,62 @@
 """From the files and folders that a user names to documents."""
 
+import io
 import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from cocktail.document import LONGEST_DOCUMENT, Document
-from cocktail.errors import CocktailError
-from cocktail.files import LARGEST_FILE, decode, naming, warn
-from cocktail.formats import brat, conll, conllu, gap, jsonlines, muc, records
+from cocktail.errors import CocktailError, or_fault
+from cocktail.files import (
+    LARGEST_FILE,
+    STANDARD_INPUT,
+    Identity,
+    identity,
+    naming,
+    read_whole,
+    standard_input,
+    status_of,
+    warn,
+)
+from cocktail.formats import brat, conll, conllu, folders, gap, json_files, jsonlines, muc, records
+from cocktail.formats.names import Names
 
-STANDARD_INPUT = Path("-")
-LONGEST_LINE = 12 * LONGEST_DOCUMENT  # bytes: JSON may spend twelve on a character
-
-
-def _read_text(text: str, name: str) -> Iterator[Document]:
-    yield Document(PurePath(name).stem, text, source=name, named=False)
-
-
-_BY_FILE: dict[str, Callable[[str, str], Iterator[Document]]] = {
-    "text": _read_text,
-    "conll": conll.read,
-    "conllu": conllu.read,
-    "muc": muc.read,
-    "brat": brat.read,
-    "gap": gap.read,
-}
-_BY_LINE = {"jsonl": records.read_line, "jsonlines": jsonlines.read_line}
-_FORMATS = {name: name for name in (*_BY_FILE, *_BY_LINE)}
+_BY_FILE = ("text", "conll", "conllu", "muc", "brat", "gap")
+_BY_RECORD = ("jsonl", "jsonlines")
+_FORMATS = {name: name for name in (*_BY_FILE, *_BY_RECORD)}
 _FORMATS |= {"txt": "text", "md": "text", "markdown": "text", "json": "jsonl", "ndjson": "jsonl"}
 _FORMATS |= {"sgml": "muc", "sgm": "muc", "ann": "brat", "tsv": "gap"}
 _FORMATS |= {"key": "conll", "response": "conll"}
 
 
 @dataclass(frozen=True)
+class Dialect:
+    """What the user says of the inputs: `--from`, `--encoding` and `--word-column`."""
+
+    format: str | None = None
+    encoding: str = "UTF-8"
+    word_column: int | None = None  # of CoNLL, from 1
+
+    def __post_init__(self) -> None:
+        if self.format and self.format.lower() not in _FORMATS:
+            known = ", ".join([*_BY_FILE, *_BY_RECORD])
+            raise CocktailError(f"--from: no format {self.format!r}; choose from {known}")
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding)
+        except LookupError:
+            raise CocktailError(
+                f"--encoding: no encoding {self.encoding!r}; try utf-16, cp1252 or latin-1"
+            ) from None
+
+
+@dataclass(frozen=True)
 class Input:
     path: Path
     format: str
+    dialect: Dialect
 
     @property
     def files(self) -> list[Path]:
@@ -51,21 +68,21 @@ def format_of(path: Path) -> str | None:
     return "conll" if path.name.lower().endswith("_conll") else _FORMATS.get(extension)
 
 
-def find_inputs(paths: Sequence[Path], given: str | None = None) -> list[Input]:
-    """Folders are searched in the order of their names. No path means standard input."""
-    if given and given.lower() not in _FORMATS:
-        known = ", ".join([*_BY_FILE, *_BY_LINE])
-        raise CocktailError(f"--from: no format {given!r}; choose from {known}")
-    chosen = _FORMATS[given.lower()] if given else None
-    inputs = []
+def find_inputs(
+    paths: Sequence[Path], given: Dialect | str | None = None, output: Identity | None = None
+) -> list[Input]:
+    """No path means standard input. The search of a folder passes over the `output` file."""
+    dialect = given if isinstance(given, Dialect) else Dialect(given)
+    chosen = _FORMATS[dialect.format.lower()] if dialect.format else None
+    found = []
     for path in paths or [STANDARD_INPUT]:
         with naming(path):
             if path == STANDARD_INPUT:
                 if chosen == "brat":
                     raise CocktailError("standard input: brat is two files; name the .ann file")
-                inputs.append(Input(path, chosen or "text"))
+                found.append((path, chosen or "text"))
             elif path.is_dir():
-                inputs += _search(path, chosen)
+                found += _search(path, chosen, output)
             else:
                 path.stat()
                 form = chosen or format_of(path) or (None if path.suffix else "text")
@@ -73,72 +90,92 @@ def find_inputs(paths: Sequence[Path], given: str | None = None) -> list[Input]:
                     raise CocktailError(
                         f"{path}: unknown kind of file; name its format with --from"
                     )
-                inputs.append(Input(path, form))
-    return inputs
+                found.append((path, form))
+    return [Input(path, form, dialect) for path, form in found]
 
 
-def _search(folder: Path, chosen: str | None) -> list[Input]:
-    inputs, passed = [], []
-    for path in sorted(folder.rglob("*")):
-        if path.is_dir() or any(part.startswith(".") for part in path.relative_to(folder).parts):
-            continue
+def _search(folder: Path, chosen: str | None, output: Identity | None) -> list[tuple[Path, str]]:
+    found, passed = [], []
+    for path in folders.walk(folder):
         form = format_of(path)
         if path.suffix == ".txt" and chosen != "text" and path.with_suffix(".ann").exists():
             continue
-        if chosen and form in (None, "text", chosen):
-            inputs.append(Input(path, chosen))
+        if output and identity(path) == output:
+            warn(f"{path}: is the output, and is not read")
+        elif path.is_dir():
+            found.append((path, "text"))
+        elif path.exists() and not path.is_file():  # reading a pipe could wait for ever
+            passed.append(path.name)
+        elif chosen and (form in (None, "text", chosen) or (form, chosen) == ("conll", "conllu")):
+            found.append((path, chosen))
         elif form and not chosen:
-            inputs.append(Input(path, form))
+            found.append((path, form))
         else:
             passed.append(path.name)
-    if not inputs:
+    if not found:
         raise CocktailError(f"{folder}: no file in a format that can be read")
     if passed:
         warn(f"{folder}: passed over {len(passed)} in other formats, such as {passed[0]}")
-    return inputs
+    return found
 
 
 def read_each(inputs: Iterable[Input]) -> Iterator[Document | CocktailError]:
-    """Documents in order, with a fault in the place of each record or file that is bad."""
+    """Documents in order, with a fault in the place of each document or file that is bad."""
+    ids, stems = Names(), Names()
     for item in inputs:
         piped = item.path == STANDARD_INPUT
         name = "stdin" if piped else str(item.path)
         try:
             with (
                 naming(name),
-                nullcontext(sys.stdin.buffer) if piped else item.path.open("rb") as file,
+                nullcontext(standard_input()) if piped else item.path.open("rb") as file,
             ):
-                if item.format in _BY_LINE:
-                    yield from _read_lines(file, name, item.format)
-                else:
-                    yield from _BY_FILE[item.format](_read_whole(file, name, item.format), name)
+                if item.format in _BY_RECORD:
+                    yield from _read_records(file, name, item, stems.fresh(PurePath(name).stem))
+                    continue
+                for found in _read_file(file, name, item):
+                    if isinstance(found, Document) and not found.named:
+                        found = replace(found, id=ids.fresh(found.id))
+                    yield found
         except CocktailError as error:
             yield error
 
 
-def _read_whole(file: BinaryIO, name: str, form: str) -> str:
-    limit = 4 * LONGEST_DOCUMENT if form == "text" else LARGEST_FILE
-    data = bytearray()
-    while chunk := file.read(1 << 20):
-        data += chunk
-        if len(data) > limit:
-            raise CocktailError(f"{name}: over the limit of {limit:,} bytes; split it")
-    return decode(bytes(data), name)
+def _read_file(file: BinaryIO, name: str, item: Input) -> Iterable[Document | CocktailError]:
+    limit = 4 * LONGEST_DOCUMENT if item.format == "text" else LARGEST_FILE
+    text = read_whole(file, name, item.dialect.encoding, limit)
+    match item.format:
+        # The tools of both formats name their files .key, .response and .conll.
+        case "conll" if conll.has_header(text) or not conllu.has_rows(text):
+            return conll.read(text, name, item.dialect.word_column)
+        case "conll" | "conllu":
+            return conllu.read(text, name)
+        case "muc":
+            return muc.read(text, name)
+        case "brat":
+            return [brat.read(text, name, item.dialect.encoding)]
+        case "gap":
+            return gap.read(text, name)
+    return [Document(PurePath(name).stem, text, source=name, named=False)]
 
 
-def _read_lines(file: BinaryIO, name: str, form: str) -> Iterator[Document | CocktailError]:
-    count = 0
-    for number, data in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
-        if len(data) == LONGEST_LINE:
-            raise CocktailError(f"{name}:{number}: a line over the limit of {LONGEST_LINE:,} bytes")
-        if number == 1 and b"\0" in data:
-            decode(data, name)  # one complaint for a binary file, not one a line
-        try:
-            if line := decode(data, name, number).strip():
-                count += 1
-                yield _BY_LINE[form](line, f"{name}:{number}", f"{PurePath(name).stem}:{count}")
-        except CocktailError as error:
-            yield error
+def _read_records(
+    file: BinaryIO, name: str, item: Input, stem: str
+) -> Iterator[Document | CocktailError]:
+    for count, found in enumerate(json_files.split(file, name, item.dialect.encoding), 1):
+        if isinstance(found, CocktailError):
+            yield found
+        else:
+            number, text = found
+            yield or_fault(_read_record, text, f"{name}:{number}", f"{stem}:{count}", item.format)
+
+
+def _read_record(text: str, place: str, default_id: str, form: str) -> Document:
+    """Other tools give either kind of record either extension, so its keys have the first say."""
+    record = records.load(text, place)
+    raw, tokenised = "text" in record, jsonlines.is_tokenised(record)
+    as_tokens = form == "jsonlines" if raw == tokenised else tokenised
+    return (jsonlines.read if as_tokens else records.read)(record, place, default_id)
 
 
 def count_documents(inputs: Sequence[Input]) -> int | None:
@@ -147,18 +184,25 @@ def count_documents(inputs: Sequence[Input]) -> int | None:
     for item in inputs:
         if item.format in ("text", "brat"):
             total += 1
-        elif item.format in _BY_LINE and item.path.is_file() and os.access(item.path, os.R_OK):
+        elif item.format in _BY_RECORD and status_of(item.path) and os.access(item.path, os.R_OK):
             with item.path.open("rb") as file:
+                if json_files.is_spread(file.readline(100).decode("utf-8-sig", "ignore")):
+                    return None
+                file.seek(0)
                 total += sum(1 for line in file if line.strip())
         else:
             return None
     return total
 
 
-def read_documents(paths: Sequence[Path], given: str | None = None) -> list[Document]:
+def read_documents(paths: Sequence[Path], given: Dialect | str | None = None) -> list[Document]:
     """Every document of a corpus. The first fault is raised."""
+    return whole(read_each(find_inputs(paths, given)))
+
+
+def whole(stream: Iterable[Document | CocktailError]) -> list[Document]:
     documents = []
-    for document in read_each(find_inputs(paths, given)):
+    for document in stream:
         if isinstance(document, CocktailError):
             raise document
         documents.append(document)

@@ -1,16 +1,18 @@
 """JSON, one record a line: users' texts, and our own results."""
 
-import json
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, StrictInt, ValidationError
+from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
-from cocktail.document import Document, Markable, in_order
+from cocktail.document import Document, Markable, check_overlap, in_order
 from cocktail.errors import CocktailError
-from cocktail.files import complaint
+from cocktail.files import complaint, warn
 from cocktail.formats.tokenised import fitted
+from cocktail.structured import dump_json, load_json
 
 RESULT_VERSION = 1
+Clusters = list[list[tuple[StrictInt, StrictInt]]]
+_CLUSTERS = TypeAdapter(Clusters)
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
@@ -24,30 +26,31 @@ class _Chain(BaseModel):
     type: str = ""
 
 
+class _Annotated(BaseModel):
+    chains: list[_Chain]
+
+
 class _Record(BaseModel):
     text: Any
-    chains: list[_Chain] = []
     cocktail_version: StrictInt = RESULT_VERSION
 
 
-def parse(line: str, place: str, shape: type[Shape]) -> tuple[dict[str, Any], Shape]:
-    """A record as it stands, and as checked."""
-    try:
-        record = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise CocktailError(f"{place}: broken JSON at column {error.colno}: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise CocktailError(f"{place}: JSON nested too deeply, or with too long a number") from None
+def load(text: str, place: str) -> dict[str, Any]:
+    record = load_json(text, place)
     if not isinstance(record, dict):
-        raise CocktailError(f"{place}: expected a JSON object on each line")
+        raise CocktailError(f"{place}: expected a JSON object for each record")
+    return record
+
+
+def validated(record: dict[str, Any], shape: type[Shape], place: str) -> Shape:
     try:
-        return record, shape.model_validate(record)
+        return shape.model_validate(record)
     except ValidationError as error:
         raise CocktailError(f"{place}: {complaint(error)}") from None
 
 
 def dump(record: dict[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
+    line = dump_json(record)
     # Many readers split lines at these too.
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
@@ -55,19 +58,72 @@ def dump(record: dict[str, Any]) -> str:
 
 
 def read_line(line: str, place: str, default_id: str) -> Document:
-    record, checked = parse(line, place, _Record)
+    return read(load(line, place), place, default_id)
+
+
+def read(record: dict[str, Any], place: str, default_id: str) -> Document:
+    checked = validated(record, _Record, place)
     text = checked.text
     if not isinstance(text, str):
         raise CocktailError(f"{place}: text: should be a string")
     if checked.cocktail_version > RESULT_VERSION:
         raise CocktailError(f"{place}: written by a later release of cocktail; upgrade to read it")
-    chains = [[Markable(m.start, m.end, type=c.type) for m in c.mentions] for c in checked.chains]
-    for start, end in (mention.span for chain in chains for mention in chain):
-        if not 0 <= start < end <= len(text) or text[start:end].isspace():
-            raise CocktailError(f"{place}: the span {start}-{end} is empty or outside the text")
+    chains = _chains(record, place) if "chains" in record else _clusters(record, place)
     named = record.get("id") is not None
     name = str(record["id"]) if named else default_id
     return Document(name, text, chains=in_order(chains), source=place, named=named, fields=record)
+
+
+def _chains(record: dict[str, Any], place: str) -> list[list[Markable]]:
+    try:
+        found = validated(record, _Annotated, place).chains
+    except CocktailError as error:
+        raise CocktailError(
+            f"{error}; 'chains' is kept for coreference chains, so rename a key of your own"
+        ) from None
+    return _within(
+        record["text"],
+        [[Markable(m.start, m.end, type=c.type) for m in c.mentions] for c in found],
+        place,
+    )
+
+
+def _clusters(record: dict[str, Any], place: str) -> list[list[Markable]]:
+    """fastcoref's spans of characters. The key may also be the user's own, so nothing fails."""
+    clusters = record.get("clusters")
+    if not (clusters and isinstance(clusters, list) and isinstance(clusters[0], list)):
+        return []
+    if record.get("tokens") or record.get("sentences"):
+        warn(f"{place}: 'clusters' may count tokens, and is not read; try --from jsonlines")
+        return []
+    try:
+        spans = _CLUSTERS.validate_python(clusters)
+        return _within(record["text"], [[Markable(*s) for s in chain] for chain in spans], place)
+    except ValidationError:
+        warn(f"{place}: 'clusters' does not hold spans of the text, and is not read as chains")
+    except CocktailError as error:
+        warn(f"{error}, so 'clusters' is not read as chains")
+    return []
+
+
+def _within(text: str, chains: list[list[Markable]], place: str) -> list[list[Markable]]:
+    spans = [mention.span for chain in chains for mention in chain]
+    check_overlap(spans, place)
+    for start, end in spans:
+        if not 0 <= start < end <= len(text) or text[start:end].isspace():
+            raise CocktailError(f"{place}: the span {start}-{end} is empty or outside the text")
+    return chains
+
+
+def with_fields(document: Document, ours: dict[str, Any]) -> dict[str, Any]:
+    """The record's keys and ours. A key of the user's that one of ours replaces is reported."""
+    theirs = document.fields
+    if "cocktail_version" not in theirs:
+        annotations = ("chains", "clusters") if document.chains else ()
+        for key, value in ours.items():
+            if key not in annotations and theirs.get(key) not in (None, [], value):
+                warn(f"{document.where}: the record's own {key!r} is replaced")
+    return {**theirs, **ours}
 
 
 def write(document: Document, _ordinal: int) -> str:

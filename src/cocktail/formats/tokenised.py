@@ -1,5 +1,6 @@
 """Between lists of tokens, as column formats hold them, and a document's text and offsets."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +16,8 @@ from cocktail.formats.layout import read_layout
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {escape.lower(): bracket for escape, bracket in _ESCAPES.items()}
 _ESCAPES |= {"/.": ".", "/?": "?", "/-": "-"}
+# JSON can hold these, and a text file cannot: NUL, and half a surrogate pair.
+UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class TextBuilder:
@@ -96,10 +99,12 @@ class TokenView:
         paragraphs = document.paragraphs or read_layout(document.text).paragraphs
         self.paragraphs = {bisect_left(self._starts, offset) for offset in paragraphs}
 
-    def sentences(self) -> list[range]:
+    def sentences(self, whole_mentions: bool = False) -> list[range]:
+        """With `whole_mentions`, even given sentences are joined where a mention spans them."""
         starts = {bisect_left(self._starts, offset) for offset in self.document.sentences}
-        if not starts:
-            starts = {*sure_sentence_starts(self.words).nonzero()[0].tolist(), *self.paragraphs}
+        if whole_mentions or not starts:
+            if not starts:
+                starts = {*sure_sentence_starts(self.words).nonzero()[0].tolist(), *self.paragraphs}
             for mention in self.document.markables:
                 first, last = self.extent(mention.span)
                 starts.difference_update(range(first + 1, last + 1))
@@ -130,6 +135,16 @@ def report_loss(document: Document, form: str, what: str, mentions: Sequence[Mar
     if mentions:
         example = document.text[mentions[0].start : mentions[0].end][:40]
         warn(f"{document.where}: {form} cannot hold {what} ({len(mentions)}, such as {example!r})")
+
+
+def writable(document: Document, written: str) -> str:
+    """One character stands for one, so offsets hold."""
+    text, count = UNWRITABLE.subn("\ufffd", written)
+    if count:
+        warn(
+            f"{document.where}: a text file cannot hold NUL or a lone surrogate: written as U+FFFD"
+        )
+    return text
 
 
 def fitted(

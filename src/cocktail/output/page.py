@@ -12,7 +12,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from cocktail.document import Span
+from cocktail.document import Span, check_depth
 from cocktail.output.chains import Chain, Mention
 from cocktail.output.listing import quote
 from cocktail.output.mistakes import Key, Mistake
@@ -70,7 +70,7 @@ def article(
     }
     return TEMPLATES.get_template("article.html").render(
         title=visible(title),
-        body=Markup(_nest(text, tags)),
+        body=Markup(_nest(text, tags, title or "text")),
         chains=sorted(chains, key=lambda chain: -len(chain.mentions)),
         hues=_HUES,
         rules={name: descriptions[name] for name in sorted(used)},
@@ -100,7 +100,7 @@ def _errors(text: str, mistakes: list[Mistake]) -> str:
     return f' data-error="{escape(" ".join(notes))}"' if mistakes else ""
 
 
-def _nest(text: str, tags: list[tuple[Span, str]]) -> str:
+def _nest(text: str, tags: list[tuple[Span, str]], place: str) -> str:
     """The text with its mentions marked. One that crosses another is drawn in two parts."""
     starting: dict[int, list[tuple[int, str]]] = defaultdict(list)
     for (start, end), attributes in sorted(tags, key=lambda tag: -tag[0][1]):
@@ -118,6 +118,7 @@ def _nest(text: str, tags: list[tuple[Span, str]]) -> str:
                 ending[stack.pop()[0]] -= 1
             else:
                 interrupted.append(stack.pop())
+        check_depth(len(interrupted), place)
         if edge in breaks and edge - block > _BLOCK and not stack and not interrupted:
             parts.append("</div><div>")
             block = edge

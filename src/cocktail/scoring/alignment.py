@@ -4,15 +4,17 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from unicodedata import normalize
 
 import numpy as np
 
+from cocktail.arrays import Ints
 from cocktail.document import Document, Markable, Span
 from cocktail.errors import CocktailError
 from cocktail.files import warn
 from cocktail.formats import jsonlines
 from cocktail.formats.brat import file_stem
-from cocktail.formats.tokenised import TokenView
+from cocktail.formats.tokenised import UNWRITABLE, TokenView
 
 
 def pair_documents(
@@ -65,11 +67,7 @@ def _onto(key: Document, response: Document) -> Document:
 
 def _mapping(key: Document, response: Document) -> Callable[[Span], Span]:
     """By the characters that are not white space or, failing that, by token."""
-    ours, theirs = "".join(key.text.split()), "".join(response.text.split())
-    here, there = (
-        np.flatnonzero([not character.isspace() for character in text])
-        for text in (key.text, response.text)
-    )
+    (ours, here), (theirs, there) = _characters(key.text), _characters(response.text)
     if ours == theirs:
         starts, ends = [*here.tolist(), len(key.text)], [0, *(here + 1).tolist()]
         return lambda span: (starts[there.searchsorted(span[0])], ends[there.searchsorted(span[1])])
@@ -84,6 +82,14 @@ def _mapping(key: Document, response: Document) -> Callable[[Span], Span]:
         f"{response.where}: the text of {key.id!r} differs from the key's: "
         f"{near[1] or 'its end'!r} against {near[0] or 'its end'!r}"
     )
+
+
+def _characters(text: str) -> tuple[str, Ints]:
+    """All but white space, and the offset of each, in a form that no writer of ours changes."""
+    text = UNWRITABLE.sub("\ufffd", text)
+    forms = {character: normalize("NFD", character).strip() for character in set(text)}
+    pieces = [forms[character] for character in text]
+    return "".join(pieces), np.arange(len(text)).repeat(list(map(len, pieces)))
 
 
 def _by_token(key: TokenView, response: TokenView) -> Callable[[Span], Span]:

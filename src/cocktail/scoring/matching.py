@@ -61,7 +61,9 @@ def _match(
     key: list[Markable], response: list[Markable], text: str, match: Match
 ) -> dict[Hashable, Hashable]:
     """Pair off what is not exactly equal, one to one, the closest in extent first."""
-    exact = {mention.place for mention in key} & {mention.place for mention in response}
+    heads = {mention.place: mention.head if match == "head" else None for mention in key}
+    shared = [mention for mention in response if mention.place in heads]
+    exact = {m.place for m in shared if not _differ(m.head, heads[m.place])}
     anchors = sorted(
         (anchor, index)
         for index, mention in enumerate(key)
@@ -78,7 +80,7 @@ def _match(
             else:
                 # With no head of its own on record, a mention need only hold the key's.
                 head = mention.head if wanted.head else None
-                fits = end <= mention.end and (not head or (start < head[1] and head[0] < end))
+                fits = end <= mention.end and not _differ(head, (start, end))
                 fits &= bool(head) or _shares_head(mention, wanted, text)
             if fits:
                 distance = abs(mention.start - wanted.start) + abs(mention.end - wanted.end)
@@ -89,7 +91,13 @@ def _match(
         if place not in matched and key_place not in taken:
             matched[place] = key_place
             taken.add(key_place)
-    return matched
+    # The same words with another head are another mention.
+    return {m.place: (m.place, m.head) for m in shared if m.place not in exact} | matched
+
+
+def _differ(one: Span | None, other: Span | None) -> bool:
+    """Two heads are the same token if they overlap, since the sides may be tokenised apart."""
+    return bool(one and other and (one[1] <= other[0] or other[1] <= one[0]))
 
 
 def _heads(mention: Markable, text: str, match: Match) -> tuple[Span, ...]:
