@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from cocktail.batch.jobs import _load as load_resolver
+from cocktail.batch.jobs import load_resolver
 from cocktail.errors import CocktailError
 from cocktail.files import complaint
 from cocktail.output.edits import Unit

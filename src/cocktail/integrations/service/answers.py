@@ -8,14 +8,14 @@ from typing import Any
 
 from pydantic import Field
 
-from cocktail.batch.jobs import Resolving, Task
-from cocktail.batch.jobs import _load as load_resolver
-from cocktail.batch.workers import _follow_parent as follow_parent
+from cocktail.batch.jobs import Resolving, Task, load_resolver
+from cocktail.batch.workers import follow_parent
 from cocktail.errors import CocktailError
 from cocktail.files import decode, encode
 from cocktail.formats import records
 from cocktail.hints import load_hints
 from cocktail.integrations.rewriting import Rewriting
+from cocktail.structured import Numeral
 
 _PLACE = "request"
 _settings = ""  # in JSON; too long to send with every request
@@ -41,19 +41,19 @@ def warm_up() -> None:
 
 def answer(body: bytes, query: dict[str, Any], with_page: bool) -> bytes:
     """The record as `--to json` has it or, for the playground, with its page."""
-    document = records.read_line(decode(body, _PLACE), _PLACE, _PLACE)
-    fields = dict(document.fields)
+    fields = records.load(decode(body, _PLACE), _PLACE)
     if isinstance(fields.get("edits"), list):
         del fields["edits"]  # not the option, but the edits of an earlier result
     hints = fields.pop("hints", None)
     if not isinstance(hints, dict | None):
         raise CocktailError("hints: should be an object; the service opens no files")
     given = {name: fields.pop(name) for name in Options.model_fields if name in fields}
+    given |= {name: str(value) for name, value in given.items() if isinstance(value, Numeral)}
     job = Resolving("json", _settings, **dict(Options.checked(query | given)))
-    document = replace(document, fields=fields)
+    document = records.read(fields, _PLACE, _PLACE)
     own = None if hints is None else load_hints(hints)
     result = load_resolver(_settings)._resolve(document, None, own)
-    record = job._write(Task(0, document), result)
+    record = job.write(Task(0, document), result)
     if with_page:
         record = records.dump(json.loads(record) | {"page": replace(result, id="").to_html()})
     return encode(record)
