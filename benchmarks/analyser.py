@@ -7,6 +7,7 @@ from cocktail.analysis.detection import predicted_extents
 from cocktail.analysis.words import read_words
 from cocktail.evaluation.corpus import as_raw_text
 from cocktail.formats.inputs import read_documents
+from cocktail.heuristics.model import load_model
 from cocktail.networks.network import load_network
 from training.corpora import example
 
@@ -15,6 +16,7 @@ SPOKEN = ("conversation", "court", "interview", "podcast", "speech", "vlog")
 
 def measure(data: Path, split: str) -> dict[str, float]:
     counts: Counter[str] = Counter()
+    assumed = load_model("general").assumptions
     for document in read_documents([data / "ontogum" / split]):
         gold, words = (
             example(document),
@@ -30,7 +32,7 @@ def measure(data: Path, split: str) -> dict[str, float]:
                 counts["heads"] += 1
                 ours, theirs = words.relations[word], gold.relations[token]
                 counts["arcs"] += ours.split(":")[0] == theirs.split(":")[0]
-        found = {(e.start, e.end) for e in predicted_extents(words, "ontonotes", ())}
+        found = {(e.start, e.end) for e in predicted_extents(words, assumed, ())}
         counts["covered"] += len(found.intersection(document.mention_spans))
         counts["mentions"] += len(document.mention_spans)
         if document.id.split("_")[1] not in SPOKEN:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from cocktail.output.chains import Chain, Link, Mention
     from cocktail.output.edits import Edit, Rewritten
     from cocktail.output.result import Result
+    from cocktail.resolution.reasons import Evidence
     from cocktail.resolver import Resolver, resolve
 
 __version__ = "0.1.0"
@@ -17,6 +18,7 @@ __all__ = [
     "CocktailError",
     "CocktailWarning",
     "Edit",
+    "Evidence",
     "Link",
     "Mention",
     "Resolver",
@@ -28,7 +30,7 @@ __all__ = [
 # Imported on first use, so that `--help`, scoring and conversion never load the network.
 _HOMES = dict.fromkeys(("Chain", "Link", "Mention"), "output.chains")
 _HOMES |= {"Result": "output.result", "Edit": "output.edits", "Rewritten": "output.edits"}
-_HOMES |= {"Resolver": "resolver", "resolve": "resolver"}
+_HOMES |= {"Resolver": "resolver", "resolve": "resolver", "Evidence": "resolution.reasons"}
 
 if not TYPE_CHECKING:
 

@@ -1,24 +1,24 @@
 """The resolver: a model, ready to run on any text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 from os import PathLike
-from typing import Self
+from typing import Any, Self
 
 from cocktail.analysis.analyser import analyse
 from cocktail.analysis.words import read_words
 from cocktail.document import Document, Span
 from cocktail.errors import CocktailError
 from cocktail.formats.tokenised import from_sentences
-from cocktail.heuristics.predicates import blocks
+from cocktail.heuristics.blocks import Blocks
 from cocktail.hints import HintSource, load_hints
 from cocktail.networks.network import load_network
-from cocktail.output.assembly import HINT, Assembler
+from cocktail.output.assembly import Assembler
 from cocktail.output.naming import Namer
 from cocktail.output.result import Result
 from cocktail.output.substitutions import Substituter
-from cocktail.resolution import decisions
+from cocktail.resolution import decisions, reasons
 from cocktail.resolution.proposals import Proposer
 from cocktail.settings import Settings
 
@@ -27,11 +27,16 @@ class Resolver:
     """Make one with `Resolver.load`. It keeps nothing of any text, so threads can share it."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        model, rules_only = settings.model, settings.rules_only
-        self._proposers = {given: Proposer(model, given, rules_only) for given in (False, True)}
-        self._descriptions = {h.name: h.in_words for h in model.heuristics if h.proposes}
-        self._descriptions[HINT] = "The hints say that these are one entity."
+        self._settings, model = settings, settings.model
+        self._assumed = model.assumptions
+        self._proposers = {
+            given: Proposer(model, settings.network, given, settings.rules_only)
+            for given in (False, True)
+        }
+        self._descriptions = reasons.DESCRIPTIONS | {h.name: h.in_words for h in model.heuristics}
+        self._descriptions |= {
+            h.name: f"{h.in_words} {reasons.BINDS}" for h in model.heuristics if h.effect == "bind"
+        }
 
     @classmethod
     def load(
@@ -45,7 +50,23 @@ class Resolver:
         method: decisions.Method = "partition",
         singletons: bool | None = None,
     ) -> Self:
-        """`model` is "general", "muc", "literary" or the path of a model file."""
+        """Make a resolver.
+
+        Args:
+            model: "general", "muc", "literary", or the path of a model file.
+            network: "small", which is bundled, or "large", after `cocktail download large`.
+            rules_only: leave out the network's antecedent score.
+            min_confidence: drop the links that are less sure than this, from 0 to 1.
+            hints: what is known of the entities: a mapping, or the path of a hints file.
+            method: how the heuristics are combined: "partition", "ordered" or "literal".
+            singletons: whether chains of one mention are reported; None leaves it to the model.
+
+        Returns:
+            A resolver for any number of texts.
+
+        Raises:
+            CocktailError: if an argument, or a file that it names, cannot be used.
+        """
         return cls(
             Settings.load(
                 model,
@@ -61,7 +82,16 @@ class Resolver:
     def resolve(
         self, text: str, *, hints: HintSource = None, mentions: Iterable[Span] | None = None
     ) -> Result:
-        """`hints` replace the resolver's own. With `mentions`, just those spans are resolved."""
+        """Resolve raw text.
+
+        Args:
+            text: English, of any length up to 20 million characters.
+            hints: these replace the resolver's own.
+            mentions: spans of characters. If they are given, just these are resolved.
+
+        Returns:
+            The chains, with offsets into `text`.
+        """
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         document = Document("", text, source="text")
@@ -73,19 +103,30 @@ class Resolver:
 
     def resolve_tokens(
         self,
-        sentences: Sequence[Sequence[str]],
+        sentences: Iterable[Iterable[str]],
         *,
-        speakers: Sequence[str | None] | None = None,
+        speakers: Iterable[str | int | None] | None = None,
         hints: HintSource = None,
         mentions: Iterable[Span] | None = None,
     ) -> Result:
-        """One speaker a sentence. `mentions` count tokens through the text, ends exclusive."""
-        if any(isinstance(sentence, str) for sentence in sentences):
-            raise TypeError("give a list of sentences, each a list of tokens")
-        if speakers is not None and len(speakers) != len(sentences):
-            raise CocktailError(f"speakers: {len(speakers)} for {len(sentences)} sentences")
-        voices = [[s] * len(words) for s, words in zip(speakers or (), sentences, strict=False)]
-        builder = from_sentences(sentences, voices, "sentences")
+        """Resolve text that is already split.
+
+        Args:
+            sentences: each a list of tokens.
+            speakers: one for each sentence.
+            hints: these replace the resolver's own.
+            mentions: spans of tokens, counted through the text, with exclusive ends.
+
+        Returns:
+            The chains. The result's text is the tokens with spaces between them, and each mention
+            has its span of `tokens` too.
+        """
+        listed = [_tokens(sentence) for sentence in sentences]
+        named = None if speakers is None else list(speakers)
+        if named is not None and len(named) != len(listed):
+            raise CocktailError(f"speakers: {len(named)} for {len(listed)} sentences")
+        voices = [[s] * len(words) for s, words in zip(named or (), listed, strict=False)]
+        builder = from_sentences(listed, voices, "sentences")
         spans = None
         if mentions is not None:
             checked = _checked(mentions, len(builder.tokens), "tokens")
@@ -93,17 +134,35 @@ class Resolver:
         return self._resolve(builder.document("", source="sentences"), spans, hints)
 
     def resolve_turns(
-        self, turns: Iterable[tuple[str, str]], *, hints: HintSource = None
+        self,
+        turns: Iterable[tuple[str | int | None, str] | Mapping[str, Any]],
+        *,
+        hints: HintSource = None,
     ) -> Result:
-        """A dialogue, as (speaker, text). The result's text is the turns' texts, a line each."""
-        turns = list(turns)
-        starts = accumulate((len(text) + 1 for _, text in turns), initial=0)
-        voices = tuple(zip(starts, (speaker for speaker, _ in turns), strict=False))
-        text = "\n".join(text for _, text in turns)
+        """Resolve a dialogue.
+
+        Args:
+            turns: each a pair of a speaker and a text, or a mapping with "speaker" and "text".
+            hints: these replace the resolver's own.
+
+        Returns:
+            The chains. The result's text is the turns' texts, a line each.
+        """
+        said = [_turn(number, turn) for number, turn in enumerate(turns)]
+        starts = accumulate((len(text) + 1 for _, text in said), initial=0)
+        voices = tuple(zip(starts, (speaker for speaker, _ in said), strict=False))
+        text = "\n".join(text for _, text in said)
         return self._resolve(Document("", text, turns=voices, source="turns"), None, hints)
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
-        """Results in order, one text at a time."""
+        """Resolve many texts, one at a time.
+
+        Args:
+            texts: any iterable, which is read only as results are asked for.
+
+        Returns:
+            A result for each, in order.
+        """
         if isinstance(texts, str):
             raise TypeError("pipe takes several texts; for one, call resolve")
         return map(self.resolve, texts)
@@ -111,24 +170,21 @@ class Resolver:
     def _resolve(
         self, document: Document, given: Sequence[Span] | None = None, source: HintSource = None
     ) -> Result:
-        document = document.without_chains()
-        settings = self._settings
+        document, settings = document.without_chains(), self._settings
         hints = settings.hints if source is None else load_hints(source)
-        scheme, proposer = settings.model.scheme, self._proposers[given is not None]
-        analysis = analyse(
-            document,
-            read_words(document, load_network(settings.network), scheme, given or ()),
-            scheme,
-            given,
-            hints,
+        words = read_words(
+            document, load_network(settings.network), self._assumed.scheme, given or ()
         )
+        analysis = analyse(document, words, self._assumed, given, hints)
+        proposer = self._proposers[given is not None]
         found = decisions.resolve(
-            analysis, blocks(analysis), proposer, settings.method, settings.min_confidence
+            analysis, Blocks(analysis), proposer, settings.method, settings.min_confidence
         )
-        assembler = Assembler(document, analysis, found, proposer.heuristics)
-        reported = assembler.reported(
+        assembler = Assembler(document, analysis, found)
+        singletons = (
             settings.model.singletons if settings.singletons is None else settings.singletons
         )
+        reported = assembler.reported(singletons)
         namer = Namer(analysis, document, hints)
         names = [namer.name(chain) for chain in reported]
         assembled = [
@@ -139,12 +195,30 @@ class Resolver:
         return Result(document.id, document.text, assembled, substitutions, self._descriptions)
 
 
-def resolve_document(resolver: Resolver, document: Document, gold_mentions: bool = False) -> Result:
+def resolve_document(
+    resolver: Resolver, document: Document, gold_mentions: bool = False, hints: HintSource = None
+) -> Result:
     """For the shells around the resolver. Of the document's chains, only spans get through."""
     bare = not (document.tokens or document.original is not None or "chains" in document.fields)
     if gold_mentions and bare and document.text.strip():
         raise CocktailError(f"{document.where}: --gold-mentions needs an input that marks mentions")
-    return resolver._resolve(document, document.mention_spans if gold_mentions else None)
+    return resolver._resolve(document, document.mention_spans if gold_mentions else None, hints)
+
+
+def _tokens(sentence: Iterable[str]) -> list[str]:
+    tokens = list(sentence)
+    if isinstance(sentence, str | Mapping) or not all(isinstance(token, str) for token in tokens):
+        raise TypeError("give a list of sentences, each a list of tokens")
+    return tokens
+
+
+def _turn(number: int, turn: object) -> tuple[str | None, str]:
+    match turn:
+        case {"speaker": speaker, "text": str(text)} | (speaker, str(text)):
+            return None if speaker is None else str(speaker), text
+    raise CocktailError(
+        f'turns[{number}]: give a speaker and a text, as a pair or as "speaker" and "text"'
+    )
 
 
 def _checked(spans: Iterable[Span], size: int, unit: str) -> list[Span]:
@@ -163,5 +237,13 @@ def _default() -> Resolver:
 
 
 def resolve(text: str, *, hints: HintSource = None) -> Result:
-    """Resolve a text with the `general` model."""
+    """Resolve a text with the `general` model and the `small` network.
+
+    Args:
+        text: English, of any length up to 20 million characters.
+        hints: what is known of the entities: a mapping, or the path of a hints file.
+
+    Returns:
+        The chains, with offsets into `text`.
+    """
     return _default().resolve(text, hints=hints)

@@ -6,6 +6,7 @@ from typing import Self, get_args
 from pydantic import BaseModel, ConfigDict
 
 from cocktail.errors import CocktailError
+from cocktail.files import warn
 from cocktail.heuristics.model import Model, load_model
 from cocktail.hints import Hints, HintSource, load_hints
 from cocktail.networks.network import locate
@@ -43,8 +44,14 @@ class Settings(BaseModel):
         if method not in get_args(Method):
             raise CocktailError(f"no method {method!r}; choose from {', '.join(get_args(Method))}")
         locate(network)
+        loaded = load_model(model)
+        if loaded.networks and network not in loaded.networks:
+            warn(
+                f"{model}: counted with the {loaded.networks[0]} network, so its confidence is not "
+                f"calibrated for {network}; `cocktail train --network {network}` counts it again"
+            )
         return cls(
-            model=load_model(model),
+            model=loaded,
             network=network,
             hints=load_hints(hints),
             rules_only=bool(rules_only),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cocktail import Resolver
-from cocktail.heuristics.lookahead import none_left_alone
+from cocktail.heuristics.context import none_left_alone
 from cocktail.heuristics.model import load_model
 from tests.marked import expect
 
@@ -104,7 +104,7 @@ def test_speakers_given_for_a_story_belong_to_its_quotations(resolver):
 
 def test_lookahead_favours_the_link_that_leaves_nobody_alone():
     candidates = np.array([[-1, -1], [0, -1], [1, 0]])
-    lone = none_left_alone(candidates[:2], np.array([[0, 0], [0.4, 0]]))
-    wanted_later = none_left_alone(candidates, np.array([[0, 0], [0.4, 0], [0.99, 0]]))
+    lone = none_left_alone(candidates[:2], np.array([[0, 0], [0.4, 0]]), 0.1)
+    wanted_later = none_left_alone(candidates, np.array([[0, 0], [0.4, 0], [0.99, 0]]), 0.1)
     assert lone[1, 0] > wanted_later[1, 0] > 0.4
     assert (wanted_later.sum(1) <= 1).all() and not wanted_later[0].any()

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cocktail.analysis import hinted
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.cast import Cast, find_cast
 from cocktail.analysis.detection import given_extents, predicted_extents
 from cocktail.analysis.grammar import Grammar, find_grammar
@@ -12,13 +13,14 @@ from cocktail.analysis.speakers import Speech, find_speech
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Document, Span
+from cocktail.english.kinds import PRONOUN_KINDS
 from cocktail.hints import Hints
 from cocktail.networks.features import Spans, candidates
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    scheme: str
+    assumed: Assumptions
     given: bool  # whether the mentions were
     words: Words
     mentions: Mentions
@@ -29,13 +31,17 @@ class Analysis:
     allowed: Ints  # for each mention, the pronouns that the hints leave it
     spans: Spans
 
+    @property
+    def scheme(self) -> str:
+        return self.assumed.scheme
+
     def candidates(self) -> Ints:
         return candidates(self._index_words())
 
     def _index_words(self) -> Iterator[list[Hashable]]:
         spans = self.spans
         columns = (self.cast.member, self.speech.party, spans.text, spans.initials)
-        pronouns = self.mentions.of_kind("personal", "possessive", "reflexive").tolist()
+        pronouns = self.mentions.of_kind(*PRONOUN_KINDS).tolist()
         rows = zip(spans.cores(), pronouns, *(column.tolist() for column in columns), strict=True)
         for core, pronoun, member, party, text, initials in rows:
             terms: list[Hashable] = [("cast", member)] if member >= 0 else []
@@ -49,21 +55,27 @@ class Analysis:
 
 
 def analyse(
-    document: Document, words: Words, scheme: str, given: Sequence[Span] | None, hints: Hints
+    document: Document,
+    words: Words,
+    assumed: Assumptions,
+    given: Sequence[Span] | None,
+    hints: Hints,
 ) -> Analysis:
     """`given` holds the spans of the mentions, if they are not to be found."""
     places = hinted.find_hinted(words, hints)
     if given is None:
-        extents = predicted_extents(words, scheme, [*places, *words.labels])
+        extents = predicted_extents(words, assumed, [*places, *words.labels])
     else:
         extents = given_extents(words, given if len(words) else ())
-    mentions = hinted.stated_they(words, describe(words, extents))
-    cast = find_cast(mentions)
-    entity = hinted.hinted_entities(words, mentions, cast, places)
-    mentions, allowed = hinted.overrule(mentions, cast, entity, hints)
+    mentions = describe(words, extents, assumed)
+    if "stated-they" in assumed:
+        mentions = hinted.stated_they(words, mentions)
+    entity, cast = hinted.hinted_entities(words, mentions, find_cast(mentions), places)
+    cast = hinted.with_hinted(cast, entity)
+    mentions, allowed = hinted.overrule(mentions, entity, hints)
     speech = find_speech(words, mentions, document.turns)
     spans = Spans.describe(
-        [extent[:3] for extent in extents],
+        [(extent.anchor, extent.first, extent.last) for extent in extents],
         words.forms,
         words.tags,
         heads=words.reading.head,
@@ -73,5 +85,5 @@ def analyse(
     )
     grammar = find_grammar(words, mentions.head)
     return Analysis(
-        scheme, given is not None, words, mentions, grammar, speech, cast, entity, allowed, spans
+        assumed, given is not None, words, mentions, grammar, speech, cast, entity, allowed, spans
     )

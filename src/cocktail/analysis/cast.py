@@ -4,27 +4,23 @@ A window cannot keep a novel's characters whole, nor two Bennets apart. The cast
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cocktail.analysis.mentions import PERSON, Mentions
-from cocktail.analysis.names import Name
+from cocktail.analysis.mentions import Mentions
 from cocktail.arrays import Ints
 from cocktail.english import lexicon
-from cocktail.english.pronouns import HE, SHE
+from cocktail.english.labels import PERSON
+from cocktail.english.names import Name
+from cocktail.english.pronouns import GENDERS, HE, SHE
 
 MAJOR = 12  # mentions; two names used this often are two people unless their words say otherwise
 _MOST_NAMESAKES = 50
 _Form = tuple[str, tuple[str, ...], str]  # title, words, suffix
-_SURNAME_TITLES = (
-    lexicon.TITLES - lexicon.MASCULINE_TITLES - lexicon.FEMININE_TITLES - lexicon.GIVEN_NAME_TITLES
-)
-_YOUTHFUL_TITLES = ("miss", "master", "mistress")
-_LISTED = {"masculine": HE, "feminine": SHE}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Character:
     given: str = ""
     surname: str = ""
@@ -37,7 +33,7 @@ class Character:
 
     @property
     def likely_gender(self) -> int:
-        return self.gender or _LISTED.get(lexicon.given_names().get(self.given, ""), 0)
+        return self.gender or GENDERS.get(lexicon.given_names().get(self.given, ""), 0)
 
     def clashes(self, other: "Character") -> bool:
         if self.given and other.given and not _same_given(self.given, other.given):
@@ -50,11 +46,15 @@ class Character:
             return True
         return {self.title, other.title} in ({"mrs", "miss"}, {"lady", "miss"})
 
-    def absorb(self, other: "Character") -> None:
-        self.given, self.surname = self.given or other.given, self.surname or other.surname
-        self.title, self.suffix = self.title or other.title, self.suffix or other.suffix
-        self.gender |= other.gender
-        self.count += other.count
+    def joined(self, other: "Character") -> "Character":
+        return Character(
+            given=self.given or other.given,
+            surname=self.surname or other.surname,
+            title=self.title or other.title,
+            suffix=self.suffix or other.suffix,
+            gender=self.gender | other.gender,
+            count=self.count + other.count,
+        )
 
 
 def _same_given(one: str, other: str) -> bool:
@@ -64,23 +64,26 @@ def _same_given(one: str, other: str) -> bool:
     return bool(related) or (len(short) == 1 and long.startswith(short))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cast:
     member: Ints  # for each mention, its character or -1
-    characters: list[Character] = field(default_factory=list)
+    characters: tuple[Character, ...]
 
-    def apart(self, one: int, other: int) -> bool:
-        if one == other:
-            return False
+    def both_hinted(self, one: int, other: int) -> bool:
+        return self.characters[one].hinted and self.characters[other].hinted
+
+    def names_clash(self, one: int, other: int) -> bool:
+        a, b = self.characters[one], self.characters[other]
+        return not (a.thing or b.thing) and a.clashes(b)
+
+    def both_major(self, one: int, other: int) -> bool:
         a, b = self.characters[one], self.characters[other]
         major = min(a.count, b.count) >= MAJOR
-        if a.thing or b.thing:
+        if major and (a.thing or b.thing):
             # Two things may be one ("Britain", "the UK"), and "Smith" may be taken for a firm.
             namesakes = {a.given, a.surname, b.given, b.surname} & {*a.thing, *b.thing}
-            return (
-                major and not (a.thing and b.thing) and not namesakes and not (a.hinted or b.hinted)
-            )
-        return (a.hinted and b.hinted) or major or a.clashes(b)
+            return not ((a.thing and b.thing) or namesakes or a.hinted or b.hinted)
+        return major
 
 
 def find_cast(mentions: Mentions) -> Cast:
@@ -102,7 +105,7 @@ def find_cast(mentions: Mentions) -> Cast:
         if len(where) >= MAJOR and is_person[where].mean() < 0.5:
             member[where] = len(grouper.characters)
             grouper.characters.append(Character(count=len(where), thing=form[1]))
-    return Cast(member, grouper.characters)
+    return Cast(member, tuple(grouper.characters))
 
 
 class _Grouper:
@@ -121,7 +124,7 @@ class _Grouper:
             return -1
         if len(fitting) == 1:
             number = fitting[0]
-            self.characters[number].absorb(new)
+            self.characters[number] = self.characters[number].joined(new)
         else:
             number = len(self.characters)
             self.characters.append(new)
@@ -131,24 +134,24 @@ class _Grouper:
 
     def _parse(self, name: Name, count: int) -> Character:
         new = Character(title=name.title, suffix=name.suffix, gender=name.gender, count=count)
-        word = name.words[0]
         if len(name.words) > 1:
-            new.given, new.surname = word, name.words[-1]
-        elif name.title in _SURNAME_TITLES and not lexicon.given_names().get(word):
-            new.surname = word  # Colonel Fitzwilliam is not Fitzwilliam Darcy
-        elif self.as_given[word] != self.as_surname[word]:
-            setattr(
-                new, "given" if self.as_given[word] > self.as_surname[word] else "surname", word
-            )
-        elif name.title in _YOUTHFUL_TITLES and word in lexicon.full_forms():
-            new.given = word
-        elif (name.title and name.title not in lexicon.GIVEN_NAME_TITLES) or any(
-            self.characters[number].surname == word for number in self.by_word[word]
-        ):
-            new.surname = word
-        else:
-            new.given = word
-        return new
+            return replace(new, given=name.words[0], surname=name.words[-1])
+        (word,) = name.words
+        return (
+            replace(new, surname=word)
+            if self._is_surname(word, name.title)
+            else replace(new, given=word)
+        )
+
+    def _is_surname(self, word: str, title: str) -> bool:
+        if title in lexicon.SURNAME_TITLES and not lexicon.given_names().get(word):
+            return True  # Colonel Fitzwilliam is not Fitzwilliam Darcy
+        if self.as_given[word] != self.as_surname[word]:
+            return self.as_surname[word] > self.as_given[word]
+        if title in lexicon.YOUTHFUL_TITLES and word in lexicon.full_forms():
+            return False
+        known = (self.characters[number].surname for number in self.by_word[word])
+        return title not in ("", *lexicon.GIVEN_NAME_TITLES) or word in known
 
     def _fitting(self, new: Character) -> list[int]:
         words = (
@@ -169,7 +172,7 @@ class _Grouper:
         # "Mrs. John Dashwood" is not John.
         if new.given and not new.gender and known.gender:
             return (
-                _LISTED.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
+                GENDERS.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
             )
         # A title and a surname that are used far more than a full name are somebody else's:
         # "Miss Bennet" is not "Miss Lydia Bennet", nor "Mrs. Bennet" "Jane Bennet".

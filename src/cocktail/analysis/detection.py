@@ -5,21 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.edges import last_words
 from cocktail.analysis.words import Words
 from cocktail.arrays import Flags
 from cocktail.document import Span
-from cocktail.english import lexicon
+from cocktail.english import lexicon, tags
 from cocktail.english.heads import anchor_of
-from cocktail.english.pronouns import AMBIGUOUS, PRONOUNS, RELATIVES
+from cocktail.english.pronouns import FOR_THINGS, FORMS_OF_IT, RELATIVES, SURE_PRONOUNS
 
-# Low, since a first mention looks like any other phrase until something refers back to it.
-_LEAST_ODDS = {"ontonotes": 0.04, "muc": 0.25, "litbank": 0.15}
-_SURE_PRONOUNS = frozenset(PRONOUNS) - AMBIGUOUS
-_NOT_IT = _SURE_PRONOUNS - {"it", "its", "itself"}
-_FOR_THINGS = frozenset({"it", "its", "they", "them", "their"})
-_SOON = 12  # words; a pronoun so near may stand for a noun that looks like nothing much
-_IT, _NIGHTFALL = frozenset({"it"}), frozenset({"dark", "darker", "late"})
+_SOON = 12  # words
 
 
 class Extent(NamedTuple):
@@ -40,33 +35,14 @@ def given_extents(words: Words, spans: Iterable[Span]) -> list[Extent]:
     return sorted(extents)
 
 
-def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[Extent]:
-    """The network's mentions, the pronouns, and a mention for each of `names`."""
-    reading = words.reading
-    odds = reading.mention_chance
-    pronoun = words.among(_NOT_IT if scheme == "litbank" else _SURE_PRONOUNS)
-    pronoun &= words.tagged("PRP PRP$")
-    chosen = (odds > _LEAST_ODDS[scheme]) | pronoun
-    if scheme == "ontonotes":
-        argument = words.attached_as("nsubj nsubj:pass obj iobj root nmod:poss")
-        ahead = np.append(np.flatnonzero(words.among(_FOR_THINGS)), len(words) + _SOON)
-        places = np.arange(len(words))
-        taken_up = ahead[np.searchsorted(ahead, places)] - places < _SOON
-        chosen |= argument & words.tagged("NN NNS NNP NNPS") & ((odds > 0.01) | taken_up)
-    if scheme == "muc":
-        pronoun |= (relative := _relative(words))
-        chosen |= relative | (words.attached_as("cc") & (odds > _LEAST_ODDS["ontonotes"]))
-    # The "Quill" of "Ada Quill" is no mention of its own.
-    head = reading.head
-    within_name = (
-        words.attached_as("flat") & chosen[head] & (reading.last[head] >= np.arange(len(words)))
-    )
-    chosen &= ~within_name | (odds > odds[head])
-    anchors = np.flatnonzero(chosen & ~_pleonastic(words))
-    first = np.where(pronoun[anchors], anchors, reading.first[anchors])
-    last = np.where(pronoun[anchors], anchors, last_words(words, anchors, scheme == "ontonotes"))
-    if scheme != "litbank":  # the other schemes take a possessor's "'s" in
-        last += np.append(words.tagged("POS"), False)[last + 1] & ~pronoun[anchors]
+def predicted_extents(words: Words, assumed: Assumptions, names: Sequence[Span]) -> list[Extent]:
+    """The mentions that the model's assumptions find, and one for each of `names`."""
+    pronoun = _pronouns(words, assumed)
+    anchors = np.flatnonzero(_anchors(words, assumed, pronoun) & ~_empty_it(words, assumed))
+    first = np.where(pronoun[anchors], anchors, words.reading.first[anchors])
+    last = np.where(pronoun[anchors], anchors, last_words(words, anchors, assumed))
+    if "with-possessive-ending" in assumed:
+        last += np.append(words.tagged(tags.POSSESSIVE_ENDING), False)[last + 1] & ~pronoun[anchors]
     found = dict(
         zip(anchors.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True)
     )
@@ -74,23 +50,49 @@ def predicted_extents(words: Words, scheme: str, names: Sequence[Span]) -> list[
         inside = [anchor for anchor in range(low, high + 1) if anchor in found]
         if not any(found[anchor][0] <= low and high <= found[anchor][1] for anchor in inside):
             found[anchor_of(low, high, words.heads, words.relations)] = low, high
-    likeliest_last = sorted(found, key=odds.tolist().__getitem__)
+    likeliest_last = sorted(found, key=words.reading.mention_chance.tolist().__getitem__)
     starts, ends = words.start.tolist(), words.end.tolist()
     by_span = {found[anchor]: anchor for anchor in likeliest_last}
     return sorted(Extent(anchor, a, b, starts[a], ends[b]) for (a, b), anchor in by_span.items())
 
 
-def _relative(words: Words) -> Flags:
-    in_clause, head = words.attached_as("acl:relcl"), words.reading.head
-    near_clause = in_clause[head] | in_clause[head[head]]
-    return words.among(RELATIVES) & words.tagged("WP WP$ WDT") & near_clause
+def _pronouns(words: Words, assumed: Assumptions) -> Flags:
+    """The words that are mentions by themselves, whatever the network says."""
+    listed = SURE_PRONOUNS if "any-pronoun" in assumed else frozenset()
+    listed |= SURE_PRONOUNS - FORMS_OF_IT if "pronoun-but-it" in assumed else frozenset()
+    pronoun = words.among(listed) & words.tagged(tags.PRONOUN)
+    if "relative-pronoun" in assumed:
+        in_clause, head = words.attached_as("acl:relcl"), words.reading.head
+        near_clause = in_clause[head] | in_clause[head[head]]
+        pronoun |= words.among(RELATIVES) & words.tagged(tags.RELATIVE_PRONOUN) & near_clause
+    return pronoun
 
 
-def _pleonastic(words: Words) -> Flags:
-    """The "it" of "it is raining", "it grew late" and "it seems that"."""
-    falls = words.child(words.among(_NIGHTFALL) & words.attached_as("xcomp")) >= 0
-    weather = (
-        words.attached_as("nsubj expl") & (words.among(lexicon.WEATHER) | falls)[words.reading.head]
+def _anchors(words: Words, assumed: Assumptions, pronoun: Flags) -> Flags:
+    reading, places = words.reading, np.arange(len(words))
+    chance, head = reading.mention_chance, reading.head
+    chosen = pronoun | assumed.above("likely-mention", chance)
+    chosen |= words.attached_as("cc") & assumed.above("coordination", chance)
+    argument = words.attached_as("nsubj nsubj:pass obj iobj root nmod:poss") & words.tagged(
+        tags.NOUN
     )
-    expletive = words.attached_as("expl") & (words.reading.mention_chance < 0.7)
-    return words.among(_IT) & (weather | expletive)
+    chosen |= argument & assumed.above("argument", chance)
+    if "taken-up" in assumed:
+        ahead = np.append(np.flatnonzero(words.among(FOR_THINGS)), len(words) + _SOON)
+        chosen |= argument & (ahead[np.searchsorted(ahead, places)] - places < _SOON)
+    if "whole-name" in assumed:
+        within_name = words.attached_as("flat") & chosen[head] & (reading.last[head] >= places)
+        chosen &= ~within_name | (chance > chance[head])
+    return chosen
+
+
+def _empty_it(words: Words, assumed: Assumptions) -> Flags:
+    """The "it" of "it is raining", "it grew late" and "it seems that"."""
+    chance, head = words.reading.mention_chance, words.reading.head
+    subject = words.attached_as("nsubj expl")
+    ambient = words.among(frozenset({"dark", "darker", "late"}))
+    ambient = words.child(ambient & words.attached_as("xcomp")) >= 0
+    empty = subject & words.among(lexicon.WEATHER)[head] & ("weather-it" in assumed)
+    empty |= subject & ambient[head] & assumed.below("ambient-it", chance)
+    empty |= words.attached_as("expl") & assumed.below("expletive-it", chance)
+    return words.among(frozenset({"it"})) & empty

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 
 _DEEPEST = 12  # a predicted parse may hold a cycle
-_UNSURE = 0.85
 _OF_A_NOUN = "nmod nmod:unmarked appos acl acl:relcl flat compound case nummod amod advmod det dep"
 _CLOSING = {")": "(", "]": "[", '"': '"'}
 
 
-def last_words(words: Words, anchors: Ints, with_appositives: bool) -> Ints:
+def last_words(words: Words, anchors: Ints, assumed: Assumptions) -> Ints:
     reading, places = words.reading, np.arange(len(words), dtype=np.int32)
     head, last = reading.head, reading.last[anchors]
     reach = np.where(words.attached_as("punct"), 0, places)
@@ -27,10 +27,13 @@ def last_words(words: Words, anchors: Ints, with_appositives: bool) -> Ints:
     cut_short = (
         (head[top] == anchors) & (top > anchors) & words.attached_as("nmod acl acl:relcl")[top]
     )
-    last = np.where(cut_short, np.maximum(reach[top], last), last)
-    unsure = (reading.extent_chance[anchors] < _UNSURE) & ~words.attached_as("cc")[anchors]
+    last = np.where(cut_short & ("whole-modifier" in assumed), np.maximum(reach[top], last), last)
+    unsure = (
+        assumed.below("parsed-end", reading.extent_chance[anchors])
+        & ~words.attached_as("cc")[anchors]
+    )
     last = np.where(unsure, np.minimum(last, phrase_end[anchors]), last)
-    if with_appositives:
+    if "with-appositive" in assumed:
         apposed = words.child(words.attached_as("appos"))[anchors]
         last = np.where(unsure & (apposed > last), reach[apposed], last)
     return _closed(words, anchors, last)

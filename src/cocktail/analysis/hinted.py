@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from cocktail.analysis.cast import Cast, Character
-from cocktail.analysis.mentions import ANIMAL, ORGANIZATION, PERSON, Mentions
+from cocktail.analysis.mentions import Mentions
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Span
-from cocktail.english import lexicon
-from cocktail.english.labels import ENTITY_TYPES
+from cocktail.english import lexicon, tags
+from cocktail.english.labels import ANIMAL, ENTITY_TYPES, ORGANIZATION, PERSON
 from cocktail.english.pronouns import ANYTHING, FITTING, HE, IT, SHE, SINGULAR_THEY, SOMEONE, THEY
 from cocktail.hints import Entity, Hints, fold
 
 _FITS_TYPE = {PERSON: SOMEONE, ORGANIZATION: IT | THEY, ANIMAL: HE | SHE | IT}
+_MAY_BE_A_NAME = tags.NOUN | tags.PRONOUN
 
 
 def find_hinted(words: Words, hints: Hints) -> dict[Span, int]:
@@ -32,7 +33,7 @@ def find_hinted(words: Words, hints: Hints) -> dict[Span, int]:
             so_far += folded[last] if last < len(folded) else "\0"
         # "Will" the name is no reason to take "will" the verb.
         if match >= 0 and (
-            match > first or words.tags[first][0] in "NP" or words.forms[first][0].isupper()
+            match > first or words.tags[first] in _MAY_BE_A_NAME or words.forms[first][0].isupper()
         ):
             span = int(words.start[first]), int(words.end[match])
             found[span] = owners["".join(folded[first : match + 1])]
@@ -40,8 +41,13 @@ def find_hinted(words: Words, hints: Hints) -> dict[Span, int]:
     return found
 
 
-def hinted_entities(words: Words, mentions: Mentions, cast: Cast, places: dict[Span, int]) -> Ints:
-    """For each mention, its hinted entity or -1. Other forms of a hinted name follow it."""
+def hinted_entities(
+    words: Words, mentions: Mentions, cast: Cast, places: dict[Span, int]
+) -> tuple[Ints, Cast]:
+    """For each mention, its hinted entity or -1; and the cast, less the names that were claimed.
+
+    Other forms of a hinted name follow it.
+    """
     entity = np.full(len(mentions), -1, np.int32)
     for span, owner in places.items():
         first, last = words.extent(span)
@@ -52,12 +58,13 @@ def hinted_entities(words: Words, mentions: Mentions, cast: Cast, places: dict[S
     claims = defaultdict(set)
     for member, owner in zip(cast.member[entity >= 0], entity[entity >= 0], strict=True):
         claims[member].add(owner)
+    cast_member = cast.member.copy()
     for member, owners in claims.items():
         if member >= 0:
             rest = (cast.member == member) & (entity < 0)
-            cast.member[rest] = -1
+            cast_member[rest] = -1
             entity[rest] = owners.pop() if len(owners) == 1 else -1
-    return entity
+    return entity, replace(cast, member=cast_member)
 
 
 def _part_of_another_name(mentions: Mentions, index: int, first: int, last: int) -> bool:
@@ -72,8 +79,17 @@ def _part_of_another_name(mentions: Mentions, index: int, first: int, last: int)
     )
 
 
-def overrule(mentions: Mentions, cast: Cast, entity: Ints, hints: Hints) -> tuple[Mentions, Ints]:
-    """Hinted entities join the cast, and their mentions take the hinted attributes.
+def with_hinted(cast: Cast, entity: Ints) -> Cast:
+    """The cast, with a character for each hinted entity that the text has."""
+    _, places, counts = np.unique(entity[entity >= 0], return_inverse=True, return_counts=True)
+    member = cast.member.copy()
+    member[entity >= 0] = len(cast.characters) + places
+    added = (Character(count=count, hinted=True) for count in counts.tolist())
+    return Cast(member, (*cast.characters, *added))
+
+
+def overrule(mentions: Mentions, entity: Ints, hints: Hints) -> tuple[Mentions, Ints]:
+    """The mentions of hinted entities take the hinted attributes.
 
     Also gives the pronouns that each mention is still allowed.
     """
@@ -84,8 +100,6 @@ def overrule(mentions: Mentions, cast: Cast, entity: Ints, hints: Hints) -> tupl
     for owner in np.unique(entity[entity >= 0]).tolist():
         hint = hints.entities[owner] if owner < len(hints.entities) else Entity(name="?")
         own = entity == owner
-        cast.member[own] = len(cast.characters)
-        cast.characters.append(Character(count=int(own.sum()), hinted=True))
         if hint.type:
             types[own] = kind = ENTITY_TYPES.index(hint.type)
             fits[own] = likely[own] = np.where(mentions.plural[own], THEY, 0) | _FITS_TYPE.get(
@@ -107,7 +121,7 @@ def stated_they(words: Words, mentions: Mentions) -> Mentions:
     lower = words.lower
     cues = [
         word
-        for word in np.flatnonzero(words.among(_THEY_CUES)).tolist()
+        for word in np.flatnonzero(words.among(lexicon.NONBINARY | {"/"})).tolist()
         if lower[word] != "/" or lower[word - 1 : word + 2 : 2] == ["they", "them"]
     ]
     if not cues:
@@ -122,6 +136,3 @@ def stated_they(words: Words, mentions: Mentions) -> Mentions:
                 fits[index] = likely[index] = THEY | SINGULAR_THEY
                 break
     return replace(mentions, fits=fits, likely=likely)
-
-
-_THEY_CUES = frozenset({"nonbinary", "non-binary", "genderqueer", "agender", "enby", "/"})

@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
+from cocktail.analysis.attribution import Turn, conversations
 from cocktail.analysis.mentions import Mentions
 from cocktail.analysis.quotations import find_quotations
 from cocktail.analysis.words import Words
 from cocktail.arrays import Flags, Ints, flags, number
-from cocktail.english import lexicon
+from cocktail.english.pronouns import FOR_THE_SPEAKER
 from cocktail.networks.features import NEAR
-
-_REACH = 14  # words between a quotation and the verb that introduces it
-_UNBROKEN = 500  # words a paragraph, on average, in text whose line breaks are lost
-_ASIDE = 6  # sentences of narration after which such a text's talk may still go on
 
 
 @dataclass(frozen=True)
@@ -37,17 +34,6 @@ class Speech:
         return flags((mentions.person < 3) & ~self.guessed & (ahead > 0) & (ahead < NEAR))
 
 
-@dataclass
-class _Turn:
-    """The quotations of one speaker in one paragraph."""
-
-    stretches: list[slice] = field(default_factory=list)
-    speaker: int = -1  # a word
-    addressee: int = -1
-    voice: int = -1
-    guessed: bool = False
-
-
 def find_speech(
     words: Words, mentions: Mentions, given: Sequence[tuple[int, str | None]]
 ) -> Speech:
@@ -65,8 +51,8 @@ def find_speech(
     quotation = find_quotations(
         _with_turned_quotes(words), words.reading.starts_sentence, words.starts_paragraph
     )
-    talks = _conversations(words, quotation)
-    says_i = np.append(words.among(frozenset({"i", "me"})), False)
+    talks = conversations(words, quotation)
+    says_i = np.append(words.among(FOR_THE_SPEAKER), False)
     # In a story, the input names the speakers of the quotations, and the rest is narration.
     if given and 2 * (quotation[speaker >= 0] >= 0).sum() > (speaker >= 0).sum():
         _take_voices([each for talk in talks for each in talk], voice, says_i)
@@ -105,7 +91,7 @@ def find_speech(
     return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor])
 
 
-def _take_voices(turns: list[_Turn], voice: Ints, says_i: Flags) -> None:
+def _take_voices(turns: list[Turn], voice: Ints, says_i: Flags) -> None:
     """From the speakers that the input names. One whose words come with "I said" narrates."""
     given = [int(voice[turn.stretches[0].stop - 2]) for turn in turns]
     narrating = {
@@ -157,100 +143,3 @@ def _name_speakers(
         start = int(mentions.start[index])
         if start in by_place and mentions.person[index] == 3 and party[index] == by_place[start]:
             unsure[index] = False
-
-
-def _conversations(words: Words, quotation: Ints) -> list[list[_Turn]]:
-    """Runs of turns in neighbouring paragraphs."""
-    openings, last_from_end = np.unique(quotation[::-1], return_index=True)
-    talks: list[list[_Turn]] = []
-    attributor = _Attributor(words, quotation) if quotation.max(initial=-1) >= 0 else None
-    for start, end in zip(openings.tolist(), (len(words) - last_from_end).tolist(), strict=True):
-        if start < 0 or not attributor or not attributor.is_speech(start, end):
-            continue
-        new = attributor.turn(start, end)
-        previous = talks[-1][-1] if talks else None
-        breaks = _breaks(words, previous.stretches[-1], start) if previous else 2
-        unstated = previous and (new.speaker in (-1, previous.speaker) or new.guessed)
-        if previous and not breaks and (unstated or previous.speaker < 0):
-            previous.stretches += new.stretches
-            if previous.speaker < 0 and not new.guessed:
-                previous.speaker, previous.addressee = new.speaker, new.addressee
-        elif breaks <= 1:
-            talks[-1].append(new)
-        else:
-            talks.append([new])
-    return talks
-
-
-def _breaks(words: Words, before: slice, start: int) -> int:
-    """The paragraph breaks between two quotations: seen or, in text that has lost them, guessed."""
-    seen = int(words.paragraph[start] - words.paragraph[before.start])
-    if seen or start <= before.stop:
-        return max(seen, 1)
-    if len(words) < _UNBROKEN * words.paragraph[-1]:
-        return 0
-    sentences = words.sentence[start] - words.sentence[before.stop]
-    return 0 if sentences == 0 else 1 if sentences <= _ASIDE else 2
-
-
-class _Attributor:
-    def __init__(self, words: Words, quotation: Ints) -> None:
-        self.words, self.quotation = words, quotation
-        self.nominal = words.tagged("NN NNS NNP NNPS PRP")
-        self.object = words.child(words.attached_as("obj iobj") & self.nominal)
-        spoken_to = (
-            words.child(words.among(frozenset({"to", "at"})) & words.attached_as("case")) >= 0
-        )
-        self.oblique = words.child(spoken_to & self.nominal & (words.reading.person_chance > 0.5))
-
-    def is_speech(self, start: int, end: int) -> bool:
-        """Not a title or a phrase in scare quotes."""
-        tags = self.words.tags[start:end]
-        return end - start > 2 and (
-            tags[-2] in ".,:" or any(tag[:3] in ("PRP", "VBP", "VBZ", "VBD") for tag in tags)
-        )
-
-    def turn(self, start: int, end: int) -> _Turn:
-        words = self.words
-        turn = _Turn([slice(start, end)])
-        verb = self._verb(start, end)
-        if verb >= 0:
-            subject, other = int(words.subject[verb]), int(self.object[verb])
-            stated = subject >= 0 and self.quotation[subject] == self.quotation[verb]
-            turn.speaker = subject if stated else other
-            addresses = stated and other >= 0 and words.lower[verb] in lexicon.ADDRESSING_VERBS
-            turn.addressee = other if addresses else int(self.oblique[verb])
-        elif start and not words.starts_paragraph[start] and self.quotation[start - 1] < 0:
-            # Whoever acts just before a quotation usually speaks it.
-            actor = int(words.subject[words.heads[start - 1]])
-            if actor >= 0 and words.reading.person_chance[actor] > 0.5:
-                turn.speaker, turn.guessed = actor, True
-        return turn
-
-    def _verb(self, start: int, end: int) -> int:
-        """The verb of saying just after a quotation, or else just before it."""
-        words, sentence = self.words, self.words.sentence
-        runs_on = words.lower[end - 2] != "."
-        for places, open_to_it in (
-            (range(end, min(end + _REACH, len(words))), runs_on),
-            (
-                range(start - 1, max(start - _REACH, -1), -1),
-                not words.reading.starts_sentence[start] or words.lower[start - 1] in ":,",
-            ),
-        ):
-            for word in places if open_to_it else ():
-                same_run = (
-                    sentence[word] == sentence[places[0]]
-                    and words.paragraph[word] == words.paragraph[start]
-                )
-                if not same_run or self.quotation[word] != self.quotation[places[0]]:
-                    break
-                tag_follows = (
-                    word >= end and words.lower[end - 2] == "," and words.tags[word] == "VBD"
-                )
-                says = (
-                    words.lower[word] in lexicon.COMMUNICATION_VERBS and words.tags[word][0] == "V"
-                )
-                if says or (tag_follows and words.subject[word] >= end):
-                    return word
-        return -1

@@ -8,6 +8,7 @@ import numpy as np
 
 from cocktail.arrays import Flags, Ints, flags
 from cocktail.document import Document, Span
+from cocktail.english import tags
 from cocktail.english.labels import RELATIONS, TAGS
 from cocktail.english.spelling import plain
 from cocktail.formats.layout import read_layout
@@ -57,11 +58,11 @@ class Words:
     def paragraph(self) -> Ints:
         return self.starts_paragraph.cumsum(dtype=np.int32)
 
-    def tagged(self, tags: str) -> Flags:
-        return _among(TAGS, tags)[self.reading.tag]
+    def tagged(self, chosen: frozenset[str]) -> Flags:
+        return _among(TAGS, chosen)[self.reading.tag]
 
     def attached_as(self, relations: str) -> Flags:
-        return _among(RELATIONS, relations)[self.reading.relation]
+        return _among(RELATIONS, frozenset(relations.split()))[self.reading.relation]
 
     def among(self, listed: frozenset[str]) -> Flags:
         return np.fromiter(map(listed.__contains__, self.lower), bool, len(self))
@@ -78,12 +79,16 @@ class Words:
         """For each predicate, the head of its subject, stated or understood; else -1."""
         head = self.reading.head
         subject = self.child(self.attached_as(SUBJECTS))
-        relative = (subject >= 0) & self.tagged("WP WDT")[subject] & self.attached_as("acl:relcl")
+        relative = (
+            (subject >= 0)
+            & self.tagged(tags.RELATIVE_SUBJECT)[subject]
+            & self.attached_as("acl:relcl")
+        )
         subject = np.where(relative, head, subject)
         controller = np.where(
             self.attached_as("xcomp"), self.child(self.attached_as("obj iobj"))[head], -1
         )
-        inherits = self.attached_as("conj xcomp advcl") & ~self.tagged("NN NNS NNP NNPS PRP")
+        inherits = self.attached_as("conj xcomp advcl") & ~self.tagged(tags.NOMINAL)
         for _ in range(3):
             understood = np.where(controller >= 0, controller, subject[head])
             subject = np.where((subject < 0) & inherits, understood, subject)
@@ -92,7 +97,7 @@ class Words:
     @cached_property
     def ambiguous_her(self) -> Flags:
         """In "sent her money", the parse may be wrong that "her" is an object."""
-        before_noun = np.append(self.tagged("NN NNS")[1:], False)
+        before_noun = np.append(self.tagged(tags.COMMON_NOUN)[1:], False)
         return flags(self.among(frozenset({"her"})) & self.attached_as("iobj") & before_noun)
 
     def extent(self, span: Span) -> tuple[int, int]:
@@ -102,9 +107,9 @@ class Words:
 
 
 @cache
-def _among(labels: tuple[str, ...], chosen: str) -> Flags:
+def _among(labels: tuple[str, ...], chosen: frozenset[str]) -> Flags:
     marked = np.zeros(len(labels), bool)
-    marked[[labels.index(label) for label in chosen.split()]] = True
+    marked[[labels.index(label) for label in chosen]] = True
     return marked
 
 

@@ -10,6 +10,7 @@ from cocktail.cli import options, terminal
 from cocktail.errors import CocktailError
 
 if TYPE_CHECKING:
+    from cocktail.analysis.assumptions import Assumptions
     from cocktail.document import Document
     from cocktail.learning.cases import Case
     from cocktail.networks.network import Network
@@ -23,12 +24,25 @@ def heuristics(
     predicates: Annotated[
         bool, Option("--predicates", help="List what rules can ask instead.")
     ] = False,
+    without: Annotated[
+        list[str] | None, Option(metavar="RULE", help="Turn a rule off. May be repeated.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Write the model here instead.")
+    ] = None,
 ) -> None:
-    """List a model's rules, each with its description and an example."""
+    """List a model's rules, each with its description and an example, or turn some off."""
+    from cocktail.files import refuse_overwriting
     from cocktail.heuristics.catalogue import list_heuristics, list_predicates
     from cocktail.heuristics.model import load_model
 
-    terminal.show(list_predicates() if predicates else list_heuristics(load_model(model)))
+    if predicates:
+        return terminal.show(list_predicates())
+    chosen = load_model(model).without(without or ())
+    if not output:
+        return terminal.show(list_heuristics(chosen, network))
+    refuse_overwriting([output], [Path(model)])
+    return chosen.save(output)
 
 
 def autotag(
@@ -74,10 +88,12 @@ def mine(
     from cocktail.learning.adapting import with_conventions
 
     documents = _annotated(corpus, source)
-    scheme = with_conventions(load_model(model), _network(network), documents, None, None).scheme
+    assumed = with_conventions(
+        load_model(model), _network(network), documents, None, None
+    ).assumptions
     mined = list(
         mining.mine(
-            _cases(documents, _network(network), scheme, gold_mentions), precision, coverage, top
+            _cases(documents, _network(network), assumed, gold_mentions), precision, coverage, top
         )
     )
     for rule, right, wrong, examples in mined:
@@ -104,7 +120,7 @@ def train(
     _check_outputs([output], corpus, source, [Path(model)])
     documents = _annotated(corpus, source)
     start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
-    cases = prepare_both(documents, _network(network), start.scheme, terminal.track)
+    cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
     count_all(start, start, cases, rules_only, terminal.track).save(output)
     terminal.say(f"wrote {output}: {len(documents)} documents, in the {start.scheme} scheme")
 
@@ -135,7 +151,7 @@ def bootstrap(
     _check_outputs(filter(None, (output, plot)), corpus, source, [Path(model)], unlabelled or ())
     documents, passages = _annotated(corpus, source), _passages(unlabelled, words)
     start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
-    cases = prepare_both(documents, _network(network), start.scheme, terminal.track)
+    cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
     curve: dict[str, list[float]] = {"precision": [], "recall": [], "f1": []}
 
     def report(done: bootstrapping.Round) -> None:
@@ -149,7 +165,7 @@ def bootstrap(
         )
         terminal.say(f"round {done.number}: {gain}; MUC {measures}")
 
-    raw = _unlabelled(passages, _network(network), start.scheme, gold_mentions)
+    raw = _unlabelled(passages, _network(network), start.assumptions, gold_mentions)
     grown = bootstrapping.bootstrap(
         start, cases[gold_mentions], raw, rules_only, rounds, report, printed_gain
     )
@@ -188,8 +204,8 @@ def crossval(
         _passages(unlabelled, words),
     )
     start = with_conventions(load_model(model), _network(network), documents, scheme, None)
-    cases = _cases(documents, _network(network), start.scheme, gold_mentions)
-    raw = _unlabelled(passages, _network(network), start.scheme, gold_mentions)
+    cases = _cases(documents, _network(network), start.assumptions, gold_mentions)
+    raw = _unlabelled(passages, _network(network), start.assumptions, gold_mentions)
     tallies = cross_validate(start, cases, raw, rules_only, rounds, printed_gain, terminal.track)
 
     def table(part: str | None) -> dict[str, Any]:
@@ -244,12 +260,12 @@ def _annotated(corpus: Sequence[Path], source: str | None) -> "Sequence[Document
 
 
 def _cases(
-    documents: "Sequence[Document]", network: "Network", scheme: str, given: bool
+    documents: "Sequence[Document]", network: "Network", assumed: "Assumptions", given: bool
 ) -> "list[Case]":
     from cocktail.learning.cases import prepare
 
     return [
-        prepare(document, network, scheme, given)
+        prepare(document, network, assumed, given)
         for document in terminal.track(documents, "Reading")
     ]
 
@@ -265,11 +281,11 @@ def _passages(paths: Sequence[Path] | None, most: int) -> "list[Document]":
 
 
 def _unlabelled(
-    passages: "Sequence[Document]", network: "Network", scheme: str, given: bool
+    passages: "Sequence[Document]", network: "Network", assumed: "Assumptions", given: bool
 ) -> "list[Case]":
     from cocktail.learning.unlabelled import unlabelled_case
 
     return [
-        unlabelled_case(part, network, scheme, given)
+        unlabelled_case(part, network, assumed, given)
         for part in terminal.track(passages, "Unlabelled")
     ]

@@ -22,3 +22,4 @@ ENTITY_TYPES = (
 # fmt: on
 SCHEMES = ("ontonotes", "muc", "litbank")
 LABELS = {"tag": TAGS, "relation": RELATIONS, "type": ENTITY_TYPES}
+PERSON, ORGANIZATION, ANIMAL = map(ENTITY_TYPES.index, ("person", "organization", "animal"))

@@ -7,7 +7,11 @@ SOMEONE = HE | SHE | SINGULAR_THEY
 ANYTHING = SOMEONE | IT | THEY
 FITTING = {"he": HE, "she": SHE, "it": IT, "they": THEY | SINGULAR_THEY}
 
-DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
+GENDERS = {"masculine": HE, "feminine": SHE}
+
+PLURAL_DEMONSTRATIVES = frozenset({"these", "those"})
+DEMONSTRATIVES = PLURAL_DEMONSTRATIVES | {"this", "that"}
+DEFINITE_DETERMINERS = DEMONSTRATIVES | {"the"}
 RELATIVES = frozenset({"who", "whom", "whose", "which", "that"})
 
 
@@ -35,3 +39,9 @@ PRONOUNS = {
 }
 # These are pronouns only where they are tagged so: "let's", "a gold mine", "the US", "Henry I".
 AMBIGUOUS = frozenset({"'s", "mine", "us", "u", "ur", "em", "ya", "ye", "i"})
+SURE_PRONOUNS = frozenset(PRONOUNS) - AMBIGUOUS
+PLURAL_FAMILIES = frozenset({"we", "they"})
+FORMS_OF_IT = frozenset(form for form, pronoun in PRONOUNS.items() if pronoun.family == "it")
+FOR_THINGS = frozenset({"it", "its", "they", "them", "their"})
+FOR_THE_SPEAKER = frozenset({"i", "me"})
+OBJECT_FORMS = frozenset({"him", "her", "them"})

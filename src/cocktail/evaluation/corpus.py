@@ -12,6 +12,7 @@ from cocktail.output.chains import Link, as_markables
 from cocktail.output.listing import in_context, quote
 from cocktail.output.mistakes import Key, Mistake
 from cocktail.output.result import Result
+from cocktail.resolution.reasons import DESCRIPTIONS
 from cocktail.scoring.matching import Match, compare
 from cocktail.scoring.metrics import summarise
 
@@ -41,17 +42,24 @@ class Evaluation:
         self.mistakes += [_describe(document, mistake) for mistake in key.mistakes(result.chains)]
 
     def summary(self) -> dict[str, Any]:
-        readable = sum(not link.heuristics[0].startswith("context") for _, link, _ in self.links)
+        links = [link for _, link, _ in self.links]
         return {
             **summarise(self.tallies),
             "by_kind": _precision((kind, right) for kind, _, right in self.links),
             "by_heuristic": _precision(self._firings()),
             "confidence": calibration([(link.confidence, right) for _, link, right in self.links]),
-            "readable_share": readable / max(len(self.links), 1),
+            "readable_share": _readable([link.evidence[0].name for link in links]),
+            "readable_proposer_share": _readable([link.heuristics[0] for link in links]),
         }
 
     def _firings(self) -> Iterator[tuple[str, bool]]:
         return ((name, right) for _, link, right in self.links for name in link.heuristics)
+
+
+def _readable(names: list[str]) -> float:
+    """The share that are rules of the model, and do not use the network's antecedent score."""
+    readable = (not name.startswith("context") and name not in DESCRIPTIONS for name in names)
+    return sum(readable) / max(len(names), 1)
 
 
 def _precision(verdicts: Iterable[tuple[str, bool]]) -> dict[str, dict[str, float]]:

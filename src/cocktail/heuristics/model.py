@@ -1,10 +1,11 @@
 """A model: a scheme, its heuristics, and the evidence counted for them. One TOML file."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import tomli_w
 from pydantic import (
@@ -17,18 +18,20 @@ from pydantic import (
     model_validator,
 )
 
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.errors import CocktailError
 from cocktail.files import complaint, read_text, write_whole
+from cocktail.heuristics.migration import from_version_1
 from cocktail.heuristics.rule import Heuristic, Scheme
 
 FOLDER = Path(__file__).parent.parent / "data" / "models"
 SHIPPED = ("general", "muc", "literary")
-VERSION = 1
+VERSION = 2
 
 # Given mentions nearly all corefer and predicted ones mostly do not, so each has its own counts.
 Setting: TypeAlias = Literal["predicted", "predicted-rules", "given", "given-rules"]
 _Share = Annotated[float, Field(gt=0, lt=1)]
-_Counts = tuple[NonNegativeInt, NonNegativeInt]
+_Tally = tuple[NonNegativeInt, NonNegativeInt]
 
 
 def setting_of(given: bool, rules_only: bool) -> Setting:
@@ -37,29 +40,33 @@ def setting_of(given: bool, rules_only: bool) -> Setting:
     return "predicted-rules" if rules_only else "predicted"
 
 
-class Evidence(BaseModel):
+class Counts(BaseModel):
     """What was counted for one kind of anaphor."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    order: tuple[
-        str, ...
-    ] = ()  # for ordered application; what is left out does more harm than good
+    order: tuple[str, ...] = ()  # for ordered application, less what does more harm than good
     bias: FiniteFloat = 0
     weights: dict[str, FiniteFloat] = {}  # log odds: the back-off to a vector's single heuristics
-    vectors: dict[str, _Counts] = {}  # (p, n) of each common vector; "" is the all-zero vector
+    vectors: dict[str, _Tally] = {}  # (p, n) of each common vector; "" is the all-zero vector
 
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    version: Literal[1]
+    version: Literal[2]
     scheme: Scheme = "ontonotes"
     singletons: bool = False
     # The probability at which rel is zero.
-    thresholds: dict[Setting | Literal["he-she", "it-they"], _Share] = {}
+    thresholds: dict[Setting, _Share] = {}
     heuristics: tuple[Heuristic, ...] = ()
-    evidence: dict[Setting, dict[str, Evidence]] = {}
+    evidence: dict[str, dict[Setting, dict[str, Counts]]] = {}  # by network, setting and kind
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, content: Any) -> Any:
+        old = isinstance(content, dict) and content.get("version") == 1
+        return from_version_1(content) if old else content
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -74,22 +81,48 @@ class Model(BaseModel):
         usable = (h for h in self.heuristics if h.enabled and self.scheme in h.schemes)
         return [h for h in usable if not (rules_only and h.uses_context)]
 
+    @property
+    def assumptions(self) -> Assumptions:
+        rules = (rule for rule in self.active(rules_only=False) if rule.effect == "assume")
+        return Assumptions(self.scheme, {rule.test: rule.value for rule in rules})
+
+    @property
+    def networks(self) -> list[str]:
+        """Those that it has counts for."""
+        return list(self.evidence)
+
+    def counts(self, network: str, setting: Setting) -> dict[str, Counts]:
+        """By kind of anaphor. A network that has none of its own borrows another's."""
+        own = self.evidence.get(network, {})
+        return next((e[setting] for e in (own, *self.evidence.values()) if setting in e), {})
+
+    def with_counts(self, network: str, setting: Setting, counts: dict[str, Counts]) -> Self:
+        own = self.evidence.get(network, {}) | {setting: counts}
+        return self.model_copy(update={"evidence": self.evidence | {network: own}})
+
     def with_heuristics(self, new: Sequence[Heuristic]) -> Self:
         """They start with no weight, so nothing changes until they are counted."""
-        evidence = {
-            setting: {
-                kind: own.model_copy(
-                    update={
-                        "weights": own.weights | {h.name: 0.0 for h in new if kind in h.anaphor}
-                    }
-                )
-                for kind, own in kinds.items()
-            }
-            for setting, kinds in self.evidence.items()
-        }
-        return self.model_copy(
-            update={"heuristics": (*self.heuristics, *new), "evidence": evidence}
-        )
+        model = self.model_copy(update={"heuristics": (*self.heuristics, *new)}, deep=True)
+        for kind, counts in (item for _, _, by_kind in model._tables() for item in by_kind.items()):
+            counts.weights.update({rule.name: 0.0 for rule in new if kind in rule.anaphor})
+        return model
+
+    def without(self, names: Sequence[str]) -> Self:
+        """With those rules turned off."""
+        known = [rule.name for rule in self.heuristics]
+        for name in (name for name in names if name not in known):
+            similar = "".join(
+                f"; did you mean {other!r}?" for other in get_close_matches(name, known, 1)
+            )
+            raise CocktailError(f"the model has no rule {name!r}{similar}")
+        off = {"enabled": False}
+        rules = tuple(h.model_copy(update=off) if h.name in names else h for h in self.heuristics)
+        return self.model_copy(update={"heuristics": rules})
+
+    def _tables(self) -> Iterator[tuple[str, Setting, dict[str, Counts]]]:
+        for network, by_setting in self.evidence.items():
+            for setting, by_kind in by_setting.items():
+                yield network, setting, by_kind
 
     def save(self, path: Path) -> None:
         content = self.model_dump(
@@ -98,11 +131,10 @@ class Model(BaseModel):
         parts = [tomli_w.dumps({"version": self.version, "scheme": self.scheme, **content})]
         for heuristic in self.heuristics:
             parts.append(as_toml(heuristic))
-        for setting, kinds in self.evidence.items():
-            for kind, evidence in kinds.items():
-                parts.append(
-                    _one_line_lists({"evidence": {setting: {kind: evidence.model_dump()}}})
-                )
+        for network, setting, by_kind in self._tables():
+            for kind, counts in by_kind.items():
+                table = {network: {setting: {kind: counts.model_dump()}}}
+                parts.append(_one_line_lists({"evidence": table}))
         write_whole(path, "\n".join(parts))
 
 
@@ -131,7 +163,12 @@ def load_model(source: str | PathLike[str]) -> Model:
     try:
         return Model.model_validate(content)
     except ValidationError as error:
-        place = error.errors()[0]["loc"]
-        rule = content["heuristics"][place[1]] if place[:1] == ("heuristics",) and place[1:] else {}
-        which = f" (in {rule['name']!r})" if isinstance(rule, dict) and "name" in rule else ""
-        raise CocktailError(f"{path}: {complaint(error)}{which}") from None
+        raise CocktailError(f"{path}: {complaint(error)}{_which_rule(content, error)}") from None
+
+
+def _which_rule(content: dict[str, Any], error: ValidationError) -> str:
+    match error.errors()[0]["loc"]:
+        case ("heuristics", int(number), *_) if number < len(content.get("heuristics", ())):
+            rule = content["heuristics"][number]
+            return f" (in {rule['name']!r})" if isinstance(rule, dict) and "name" in rule else ""
+    return ""

@@ -14,12 +14,12 @@ from cocktail.heuristics.traits import TRAITS, pronoun
 from cocktail.networks.features import NEAR, WIDTH
 
 Relation: TypeAlias = Callable[[Pairs], Flags]
-RELATIONS: dict[str, Relation] = {}
+PAIR_TESTS: dict[str, Relation] = {}
 _FAR = np.iinfo(np.int32).max
 
 
 def relation(test: Relation) -> Relation:
-    RELATIONS[test.__name__] = test
+    PAIR_TESTS[test.__name__] = test
     return test
 
 
@@ -108,7 +108,7 @@ def first_to_agree(p: Pairs) -> Flags:
 def no_rival(p: Pairs) -> Flags:
     """no other name or noun agrees in this sentence or the two before"""
     rivals = agrees(p) & p.present & (p.sentences_apart <= 2)
-    rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"][0](p.analysis))
+    rivals &= p.antecedent(~pronoun(p.analysis) & TRAITS["maybe_refers"].test(p.analysis))
     alone: Flags = rivals.sum(1, keepdims=True) <= rivals
     return alone
 

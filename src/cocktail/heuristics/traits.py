@@ -4,33 +4,40 @@ Each docstring completes "it ...", and is what users are shown.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.analysis.cast import MAJOR
 from cocktail.analysis.grammar import ROLES
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Flags, Ints, flags
-from cocktail.english import lexicon
+from cocktail.english import lexicon, tags
+from cocktail.english.kinds import KINDS, NOUN_KINDS, PRO_FORM_KINDS, PRONOUN_KINDS
 from cocktail.english.labels import ENTITY_TYPES
-from cocktail.english.pronouns import HE, IT, SHE, SINGULAR_THEY, THEY
+from cocktail.english.pronouns import DEMONSTRATIVES, HE, IT, SHE, SINGULAR_THEY, THEY
 
-Trait: TypeAlias = Callable[[Analysis], Flags]
-TRAITS: dict[str, tuple[Trait, str]] = {}
+Test: TypeAlias = Callable[[Analysis], Flags]
 
 
-def trait(test: Trait) -> Trait:
-    TRAITS[test.__name__] = test, test.__doc__ or ""
+class Trait(NamedTuple):
+    test: Test
+    description: str
+
+
+TRAITS: dict[str, Trait] = {}
+
+
+def trait(test: Test) -> Test:
+    TRAITS[test.__name__] = Trait(test, test.__doc__ or "")
     return test
 
 
 def _family(names: dict[str, str], test: Callable[[Analysis, int], Flags]) -> None:
-    def member(number: int) -> Trait:
+    def member(number: int) -> Test:
         return lambda a: test(a, number)
 
-    TRAITS.update({name: (member(n), text) for n, (name, text) in enumerate(names.items())})
+    TRAITS.update({name: Trait(member(n), text) for n, (name, text) in enumerate(names.items())})
 
 
 _family({kind: f"is of the kind {kind}" for kind in KINDS}, lambda a, n: a.mentions.kind == n)
@@ -57,19 +64,19 @@ def _has_child(a: Analysis, which: Flags) -> Flags:
 @trait
 def pronoun(a: Analysis) -> Flags:
     """is a pronoun"""
-    return a.mentions.of_kind(*KINDS[:5])
+    return a.mentions.of_kind(*PRO_FORM_KINDS)
 
 
 @trait
 def noun(a: Analysis) -> Flags:
     """is a common noun phrase"""
-    return a.mentions.of_kind("definite", "bare", "indefinite") & ~verb(a)
+    return a.mentions.of_kind(*NOUN_KINDS) & ~verb(a)
 
 
 @trait
 def verb(a: Analysis) -> Flags:
     """is a verb or a clause"""
-    return a.words.tagged("VB VBD VBG VBN VBP VBZ")[a.mentions.head]
+    return a.words.tagged(tags.VERB)[a.mentions.head]
 
 
 @trait
@@ -81,13 +88,13 @@ def he_or_she(a: Analysis) -> Flags:
 @trait
 def it(a: Analysis) -> Flags:
     """is a form of "it\""""
-    return flags(a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == IT))
+    return flags(a.mentions.of_kind(*PRONOUN_KINDS) & (a.mentions.fits == IT))
 
 
 @trait
 def they(a: Analysis) -> Flags:
     """is a form of "they\""""
-    return flags(a.mentions.of_kind(*KINDS[:3]) & (a.mentions.fits == THEY | SINGULAR_THEY))
+    return flags(a.mentions.of_kind(*PRONOUN_KINDS) & (a.mentions.fits == THEY | SINGULAR_THEY))
 
 
 @trait
@@ -199,7 +206,7 @@ def possessed(a: Analysis) -> Flags:
 @trait
 def pointing(a: Analysis) -> Flags:
     """begins with "this", "that", "these" or "those\""""
-    return a.words.among(frozenset({"this", "that", "these", "those"}))[a.mentions.first]
+    return a.words.among(DEMONSTRATIVES)[a.mentions.first]
 
 
 @trait
@@ -218,13 +225,19 @@ def quoted(a: Analysis) -> Flags:
 def speaks(a: Analysis) -> Flags:
     """is the subject of a communication verb"""
     said = a.words.among(lexicon.COMMUNICATION_VERBS)[a.words.reading.head[a.mentions.head]]
-    return flags(said & (a.grammar.role == 0))
+    return flags(said & (a.grammar.role == list(ROLES).index("subject")))
 
 
 @trait
 def guessed_party(a: Analysis) -> Flags:
     """is in talk whose speaker is only guessed"""
     return a.speech.guessed
+
+
+@trait
+def speaker_follows(a: Analysis) -> Flags:
+    """is an "I" or "you" whose party is about to be named"""
+    return a.speech.awaiting(a.mentions)
 
 
 @trait
@@ -277,8 +290,10 @@ def opens_sentence(a: Analysis) -> Flags:
     return a.words.reading.starts_sentence[a.mentions.first]
 
 
-def _band(name: str, odds: str, low: float, description: str) -> None:
-    TRAITS[name] = (lambda a: getattr(a.words.reading, odds)[a.mentions.anchor] > low), description
+def _band(name: str, chance: str, low: float, description: str) -> None:
+    TRAITS[name] = Trait(
+        lambda a: getattr(a.words.reading, chance)[a.mentions.anchor] > low, description
+    )
 
 
 _band("maybe_known", "later_chance", 0.12, "could be a later mention, by its wording")

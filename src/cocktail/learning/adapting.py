@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar, cast
 
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.detection import predicted_extents
 from cocktail.document import Document
 from cocktail.english.labels import SCHEMES
@@ -50,7 +51,8 @@ def with_conventions(
     enough = sum(map(len, chains)) >= _ENOUGH
     marks_singletons = sum(len(chain) == 1 for chain in chains) > 0.1 * len(chains)
     if scheme is None and enough:
-        fit = {name: _mention_f1(documents, network, name, marks_singletons) for name in SCHEMES}
+        each = (model.model_copy(update={"scheme": name}).assumptions for name in SCHEMES)
+        fit = {a.scheme: _mention_f1(documents, network, a, marks_singletons) for a in each}
         fit[model.scheme] += _MARGIN
         scheme = cast(Scheme, max(fit, key=fit.__getitem__))
     if singletons is None:
@@ -59,17 +61,19 @@ def with_conventions(
 
 
 def _mention_f1(
-    documents: Sequence[Document], network: Network, scheme: str, singletons: bool
+    documents: Sequence[Document], network: Network, assumed: Assumptions, singletons: bool
 ) -> float:
     shared = total = read = 0
     for document in documents[:: max(len(documents) // 10, 1)]:
-        words = words_of(document, network, scheme, False)
+        words = words_of(document, network, assumed.scheme, False)
         reading = words.reading
-        odds = (
+        chance = (
             reading.mention_chance if singletons else reading.opening_chance + reading.later_chance
         )
         found = {
-            (e.start, e.end) for e in predicted_extents(words, scheme, ()) if odds[e.anchor] > 0.5
+            (e.start, e.end)
+            for e in predicted_extents(words, assumed, ())
+            if chance[e.anchor] > 0.5
         }
         shared += len(found.intersection(document.mention_spans))
         total += len(found) + len(document.mention_spans)
@@ -79,15 +83,15 @@ def _mention_f1(
 
 
 def prepare_both(
-    documents: Sequence[Document], network: Network, scheme: str, track: Track
+    documents: Sequence[Document], network: Network, assumed: Assumptions, track: Track
 ) -> dict[bool, list[Case]]:
     """The cases with predicted mentions and with given ones."""
     cases: dict[bool, list[Case]] = {False: [], True: []}
     for document in track(documents, "Reading"):
-        words = words_of(document, network, scheme, False)
-        cases[False].append(prepare(document, network, scheme, False, words))
+        words = words_of(document, network, assumed.scheme, False)
+        cases[False].append(prepare(document, network, assumed, False, words))
         cases[True].append(
-            prepare(document, network, scheme, True, words if document.tokens else None)
+            prepare(document, network, assumed, True, words if document.tokens else None)
         )
     return cases
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Ints
+from cocktail.english.kinds import KINDS
 from cocktail.errors import CocktailError
 from cocktail.heuristics.model import Model
 from cocktail.heuristics.rule import Heuristic
@@ -45,10 +45,9 @@ def bootstrap(
         raise CocktailError(
             f"bootstrapping needs {PARTS} annotated documents or more, to hold some out"
         )
-    given = cases[0].analysis.given
 
     def proposer(model: Model) -> Proposer:
-        return Proposer(model, given, rules_only)
+        return cases[0].proposer(model, rules_only)
 
     model = count(start, cases, rules_only)
     history = [Round(0, [], 0, score(cases, proposer(model)))]
@@ -97,8 +96,8 @@ def _net_links(cases: Sequence[Case], proposer: Proposer) -> Ints:
     net = np.zeros(len(KINDS), int)
     for case in cases:
         kinds = case.analysis.mentions.kind
-        for anaphor, link in case.resolve(proposer).links.items():
-            net[kinds[anaphor]] += 1 if case.truth[anaphor] == case.truth[link.antecedent] else -1
+        for anaphor, decision in case.resolve(proposer).decisions.items():
+            net[kinds[anaphor]] += 1 if case.truth[anaphor] == case.truth[decision.matched] else -1
     return net
 
 

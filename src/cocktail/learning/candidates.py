@@ -8,14 +8,14 @@ from operator import ge
 import numpy as np
 from scipy.special import expit, logit
 
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Flags, Floats
+from cocktail.english.kinds import NOUN_KINDS, PRONOUN_KINDS
 from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.samples import Sample, Survey, column_of
 from cocktail.learning.search import Conjunction, examples, search
 
 # Kinds that behave alike share their rules, and so their evidence.
-GROUPS: dict[str, tuple[str, ...]] = {"pronoun": KINDS[:3], "nominal": KINDS[5:8]}
+GROUPS: dict[str, tuple[str, ...]] = {"pronoun": PRONOUN_KINDS, "nominal": NOUN_KINDS}
 GROUPS |= {kind: (kind,) for kind in ("demonstrative", "relative", "name")}
 COVERAGE = 15  # the fewest times that a candidate must fire on the annotated documents
 _SURPRISE = 3.0, 1.5  # standard deviations of unexpected verdicts: where found, and held out
@@ -173,7 +173,7 @@ def _is_new(when: Conjunction, effect: str, known: Sequence[Heuristic]) -> bool:
 
 def _coverage(heuristic: Heuristic, annotated: Sample, closed: Sample) -> tuple[Flags, float]:
     """The anaphors that a rule links into their closed chains, and its annotated precision."""
-    when = [condition for condition in heuristic.when if "chain." not in condition]
+    when = heuristic.of_the_pair
     if heuristic.within is not None and heuristic.within <= 3:
         when.append("nearby" if heuristic.within else "same_sentence")
     covered = []

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis, analyse
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.words import Words, read_words
 from cocktail.arrays import Flags, Floats, Ints
 from cocktail.document import Document, Span
 from cocktail.errors import CocktailWarning
-from cocktail.heuristics.predicates import BLOCK, Block, blocks
+from cocktail.heuristics.blocks import BLOCK, Block, Blocks
+from cocktail.heuristics.model import Model
 from cocktail.hints import Hints
 from cocktail.learning.autotag import chain_numbers
 from cocktail.networks.network import Network
@@ -47,8 +49,12 @@ class Case:
         for index in np.flatnonzero(unmarked):
             truth[index] = host.get(analysis.grammar.relative_to[index], truth[index])
         return cls(
-            analysis, list(blocks(analysis)), spans, truth, unmarked, [c for c in key if c[1:]]
+            analysis, list(Blocks(analysis)), spans, truth, unmarked, [c for c in key if c[1:]]
         )
+
+    def proposer(self, model: Model, rules_only: bool) -> Proposer:
+        """For this case and its like: the same network, and mentions given or not."""
+        return Proposer(model, self.analysis.words.network.name, self.analysis.given, rules_only)
 
     def candidate(self, anaphor: int, column: int) -> int:
         return int(self.blocks[anaphor // BLOCK].pairs.candidates[anaphor % BLOCK, column])
@@ -70,11 +76,15 @@ def words_of(document: Document, network: Network, scheme: str, given: bool) -> 
 
 
 def prepare(
-    document: Document, network: Network, scheme: str, given: bool, words: Words | None = None
+    document: Document,
+    network: Network,
+    assumed: Assumptions,
+    given: bool,
+    words: Words | None = None,
 ) -> Case:
-    words = words or words_of(document, network, scheme, given)
+    words = words or words_of(document, network, assumed.scheme, given)
     spans = document.mention_spans if given else None
-    return Case.of(analyse(document.without_chains(), words, scheme, spans, Hints()), document)
+    return Case.of(analyse(document.without_chains(), words, assumed, spans, Hints()), document)
 
 
 def score(

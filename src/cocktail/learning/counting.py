@@ -11,12 +11,12 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Floats
-from cocktail.heuristics.model import Evidence, Model, setting_of
+from cocktail.english.kinds import KINDS
+from cocktail.heuristics.model import Counts, Model, setting_of
 from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.cases import Case
-from cocktail.resolution.evidence import bits, unpack
+from cocktail.resolution.evidence import as_flags, bits
 from cocktail.resolution.proposals import Proposer
 
 COMMON = 10  # examples; a rarer vector is left to the back-off
@@ -38,7 +38,7 @@ def examples(cases: Sequence[Case], proposer: Proposer) -> list[Example]:
         truth, kinds = case.truth.tolist(), case.analysis.mentions.kind.tolist()
         for i, proposals in enumerate(proposer.run(case.analysis, case.blocks).proposals):
             found += [
-                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.antecedent])
+                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.nearest])
                 for p in proposals
                 if not case.unmarked[i]
             ]
@@ -57,17 +57,17 @@ def count(
 
     What is proposed depends on the chains so far, so each pass counts under the one before.
     """
-    given = cases[0].analysis.given
-    setting = setting_of(given, rules_only)
-    prior = (start or model).evidence.get(setting, {})
+    analysis = cases[0].analysis
+    network, setting = analysis.words.network.name, setting_of(analysis.given, rules_only)
+    prior = (start or model).counts(network, setting)
     silent = _all_pairs(cases)
     for _ in range(passes):
-        proposer = Proposer(model, given, rules_only)
+        proposer = cases[0].proposer(model, rules_only)
         found = examples(cases, proposer)
         weights = _fit(found, proposer.heuristics, prior)
         seen = {example.kind for example in found}
         evidence = {
-            kind: _evidence(
+            kind: _counts(
                 [example for example in found if example.kind == number],
                 [(n, h) for n, h in enumerate(proposer.heuristics) if kind in h.anaphor],
                 weights[number],
@@ -78,8 +78,7 @@ def count(
             for number, kind in enumerate(KINDS)
             if number in seen
         }
-        evidence = prior | evidence
-        model = model.model_copy(update={"evidence": {**model.evidence, setting: evidence}})
+        model = model.with_counts(network, setting, prior | evidence)
     return model
 
 
@@ -96,11 +95,11 @@ def _all_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
     return [(p, n) for p, n in totals.tolist()]
 
 
-def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evidence]) -> Floats:
+def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Counts]) -> Floats:
     """Logistic regression on the counts: a row of weights for each kind, with the bias last."""
     width = len(heuristics) + 1
     counts = Counter((example.kind, example.vector, example.right) for example in found)
-    rows_of, columns = unpack(
+    rows_of, columns = as_flags(
         (vector | 1 << len(heuristics) for _, vector, _ in counts), width
     ).nonzero()
     columns += width * np.array([kind for kind, _, _ in counts], int)[rows_of]
@@ -108,7 +107,7 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evi
         (np.ones(len(columns)), (rows_of, columns)), (len(counts), len(KINDS) * width)
     )
     right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
-    rows = (prior.get(kind, Evidence()) for kind in KINDS)
+    rows = (prior.get(kind, Counts()) for kind in KINDS)
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
     shared, own = _FROM_A_MODEL if prior else _FROM_NOTHING
     firmness = np.array([shared, *[own] * len(KINDS)])[:, None]
@@ -127,14 +126,14 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Evi
     return weights
 
 
-def _evidence(
+def _counts(
     found: list[Example],
     heuristics: list[tuple[int, Heuristic]],
     weights: Floats,
     pairs: tuple[int, int],
     threshold: float,
-    prior: Evidence | None,
-) -> Evidence:
+    prior: Counts | None,
+) -> Counts:
     counts: dict[int, list[int]] = defaultdict(lambda: [0, 0])
     for example in found:
         counts[example.vector][not example.right] += 1
@@ -151,7 +150,7 @@ def _evidence(
     known = prior.weights if prior else {}
     weighed = [(n, h) for n, h in heuristics if n in fired or h.origin != "user" or h.name in known]
     proposing = {number: h.name for number, h in weighed if h.proposes}
-    return Evidence(
+    return Counts(
         order=_order(found, proposing, threshold, prior.order if prior else ()),
         bias=round(float(weights[-1]), 2),
         weights={h.name: round(float(weights[n]), 2) for n, h in weighed if h.effect != "forbid"},
@@ -165,7 +164,7 @@ def _order(
     """A decision list: next comes the heuristic that is most precise on the anaphors still left."""
     numbers = list(names)
     wanted = sum(1 << number for number in numbers)
-    fired = unpack((example.vector & wanted for example in found), wanted.bit_length() + 1)[
+    fired = as_flags((example.vector & wanted for example in found), wanted.bit_length() + 1)[
         :, numbers
     ]
     anaphors = np.array([example.anaphor for example in found])

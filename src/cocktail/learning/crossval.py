@@ -10,7 +10,6 @@ from cocktail.learning.adapting import Track
 from cocktail.learning.bootstrapping import PARTS, bootstrap
 from cocktail.learning.cases import Case
 from cocktail.learning.counting import count
-from cocktail.resolution.proposals import Proposer
 
 FOLD = 10
 ROWS = ("heuristics", "combined", "bootstrapped", "literal")
@@ -38,16 +37,16 @@ def cross_validate(
         raise CocktailError(
             f"cross-validation needs {PARTS + 1} documents or more, not {len(cases)}"
         )
-    seeds, given = seeds_of(model), cases[0].analysis.given
+    seeds = seeds_of(model)
     shuffled = Random(0).sample(list(cases), len(cases))
     size = min(FOLD, len(cases) // 2, len(cases) - PARTS)
     tallies: dict[str, dict[Case, Floats]] = {row: {} for row in ROWS}
     for start in track(range(0, len(cases), size), "Folds"):
         tested = shuffled[start : start + size]
         rest = shuffled[:start] + shuffled[start + size :]
-        counted = Proposer(count(seeds, rest, rules_only), given, rules_only)
+        counted = rest[0].proposer(count(seeds, rest, rules_only), rules_only)
         grown = bootstrap(seeds, rest, unlabelled, rules_only, rounds, as_printed=as_printed)
-        bootstrapped = Proposer(grown, given, rules_only)
+        bootstrapped = rest[0].proposer(grown, rules_only)
         for case in tested:
             tallies["heuristics"][case] = case.tally(counted, "ordered")
             tallies["combined"][case] = case.tally(counted)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Floats
+from cocktail.english.kinds import KINDS
 from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.cases import Case
 from cocktail.learning.samples import Sample, Survey

@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from cocktail.analysis.mentions import KINDS
 from cocktail.arrays import Flags, Floats, Ints, run_starts
+from cocktail.english.kinds import KINDS
 from cocktail.heuristics.pairs import Masks
 from cocktail.heuristics.predicates import PAIR_PREDICATES
 from cocktail.learning.cases import Case
@@ -107,17 +107,17 @@ def _sample(
     solved = np.zeros(size, bool)
     truth, proposed = case.truth, np.zeros((0, 2), int)
     if done and proposer and any(done.proposals):
-        label = np.array([entity.last for entity in done.entities.of])
+        label = np.array([referent.last for referent in done.referents.of])
         truth = label if closure else truth
         listed = [(i, p) for i, proposals in enumerate(done.proposals) for p in proposals]
-        rows, antecedents, columns = np.array([(i, p.antecedent, p.column) for i, p in listed]).T
+        rows, antecedents, columns = np.array([(i, p.nearest, p.column) for i, p in listed]).T
         odds = np.array([p.probability for _, p in listed], np.float32)
         shares = (label[candidates[rows]] == label[antecedents, None]) * odds[:, None]
         firsts = np.flatnonzero(run_starts(rows))
         expected[rows[firsts]] = np.maximum.reduceat(shares, firsts)
         expected[rows, columns] = odds
         direct[rows, columns] = [p.taken and bool(p.vector & proposer.readable) for _, p in listed]
-        solved[[i for i, p in listed if p.taken and truth[i] == truth[p.antecedent]]] = True
+        solved[[i for i, p in listed if p.taken and truth[i] == truth[p.nearest]]] = True
         proposed = np.stack([rows, columns], 1)[odds > 0.03]
     right = (truth[candidates] == truth[:, None]) & (candidates >= 0)
     scope = np.concatenate([block.present for block in case.blocks])

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from cocktail.analysis.analyser import analyse
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.detection import predicted_extents
 from cocktail.analysis.words import read_words
 from cocktail.document import Document
@@ -42,12 +43,12 @@ def _split(document: Document) -> Iterator[Document]:
         yield Document(document.id, text[start:end])
 
 
-def unlabelled_case(passage: Document, network: Network, scheme: str, given: bool) -> Case:
+def unlabelled_case(passage: Document, network: Network, assumed: Assumptions, given: bool) -> Case:
     """Where mentions are given, the ones that are probably in a chain stand in for them."""
-    words, spans = read_words(passage, network, scheme), None
+    words, spans = read_words(passage, network, assumed.scheme), None
     if given:
         chained = words.reading.opening_chance + words.reading.later_chance > 0.5
         spans = [
-            (e.start, e.end) for e in predicted_extents(words, scheme, ()) if chained[e.anchor]
+            (e.start, e.end) for e in predicted_extents(words, assumed, ()) if chained[e.anchor]
         ]
-    return Case.of(analyse(passage, words, scheme, spans, Hints()), passage)
+    return Case.of(analyse(passage, words, assumed, spans, Hints()), passage)

@@ -10,35 +10,23 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from cocktail.arrays import Flags, Floats, Ints, number, rank_in_run
+from cocktail.english.pronouns import PRONOUNS
 from cocktail.english.spelling import plain
+from cocktail.english.tags import CONTENT, DETERMINER, POSSESSIVE_ENDING, PROPER_NOUN
 
 NEAR = 48  # mentions
 WIDTH = 64  # candidates in all, so that a row of flags fits one machine word
 SAME_WORD = 6  # earlier mentions for each word that the index looks up
 CORE, TERMS = 4, 8
-
-_CONTENT = ("NN", "JJ", "CD", "FW", "VBG", "VBN")
-_FAMILIES = {
-    form: family.split()[0]
-    for family in (
-        "i me my mine myself",
-        "we us our ours ourselves 's",
-        "you your yours yourself yourselves thou thee thy thine ya",
-        "he him his himself",
-        "she her hers herself",
-        "it its itself",
-        "they them their theirs themselves themself 'em em",
-    )
-    for form in family.split()
-}
+_UNCOUNTED = DETERMINER | POSSESSIVE_ENDING  # when two mentions' words are compared
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """Lower case, with a pronoun's forms made one and a plural -s dropped."""
     lower = plain(word).lower()
-    if word != "US" and lower in _FAMILIES:
-        return _FAMILIES[lower]
+    if word != "US" and lower in PRONOUNS:
+        return PRONOUNS[lower].family
     return lower.removesuffix("s").replace(".", "") or lower
 
 
@@ -78,18 +66,28 @@ class Spans:
         for middle, start, end in extents:
             nearby = range(max(start, middle - 8), min(end, middle + 12) + 1)
             core = _core(middle, nearby, tags)
-            rest = (word for word in nearby if word not in core and tags[word].startswith(_CONTENT))
+            rest = (word for word in nearby if word not in core and tags[word] in CONTENT)
             stems = list(dict.fromkeys(stem(words[word]) for word in (*core, *rest)))[:TERMS]
             terms += stems + [None] * (TERMS - len(stems))
             cores.append(min(len(core), len(stems)))
-            kept = (word for word in nearby if word == middle or tags[word] not in ("DT", "POS"))
+            kept = (word for word in nearby if word == middle or tags[word] not in _UNCOUNTED)
             texts.append(" ".join(words[word] for word in kept).lower())
             initials.append(_initials([words[word] for word in nearby], words[middle]))
         numbered = number(terms).reshape(-1, TERMS).T.copy()
         return cls(
-            anchor, first, last, heads[anchor], sentence[anchor], speaker[anchor], quotation[anchor],
-            numbered[0], number(texts), number(initials), numbered, np.array(cores, np.int32),
-        )  # fmt: skip
+            anchor=anchor,
+            first=first,
+            last=last,
+            governor=heads[anchor],
+            sentence=sentence[anchor],
+            speaker=speaker[anchor],
+            quotation=quotation[anchor],
+            head=numbered[0],
+            text=number(texts),
+            initials=number(initials),
+            terms=numbered,
+            core_size=np.array(cores, np.int32),
+        )
 
     @cached_property
     def size(self) -> Ints:
@@ -103,10 +101,10 @@ class Spans:
 
 def _core(anchor: int, span: range, tags: Sequence[str]) -> list[int]:
     core = [anchor]
-    if tags[anchor].startswith("NNP"):
+    if tags[anchor] in PROPER_NOUN:
         for step in (1, -1):
             word = anchor + step
-            while word in span and tags[word].startswith("NNP") and len(core) < CORE:
+            while word in span and tags[word] in PROPER_NOUN and len(core) < CORE:
                 core.append(word)
                 word += step
     return core

@@ -1,6 +1,7 @@
 """Running a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,7 @@ class Network:
             known[0] = 1
             inputs = self._pieces.encode(words[window], known > 0, paragraphs[window])
             inputs |= {"known_starts": known, **settings}
-            outputs = self._reader.run(None, {name: inputs[name] for name in wanted})
+            outputs = _run(self._reader, {name: inputs[name] for name in wanted})
             choices[:, window], chances[:, window], vectors[window] = outputs
             choices[pointers, window] += window.start
         found: dict[str, Any] = dict(zip(manifest.choices, choices, strict=True))
@@ -86,10 +87,27 @@ class Network:
         mode = np.array([2 * self.manifest.schemes.index(scheme) + given], np.int64)
         inputs = {"vectors": vectors.astype(np.float32), "mode": mode, "features": features}
         inputs |= {"i": i.astype(np.int64), "j": j.astype(np.int64)}
-        scores, alone = self._scorer.run(None, inputs)
+        scores, alone = _run(self._scorer, inputs)
         return scores, alone
 
 
+def _run(session: onnxruntime.InferenceSession, inputs: dict[str, Any]) -> Any:
+    with _out_of_memory():
+        return session.run(None, inputs)
+
+
+@contextmanager
+def _out_of_memory() -> Iterator[None]:
+    """onnxruntime says so only in the words of its own exceptions, which share no base class."""
+    try:
+        yield
+    except Exception as error:
+        if "bad_alloc" in str(error) or "Failed to allocate" in str(error):
+            raise MemoryError from None
+        raise
+
+
+@_out_of_memory()
 def _session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1

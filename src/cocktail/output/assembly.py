@@ -2,34 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from typing import Any
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.mentions import ANIMAL, KINDS, PERSON
 from cocktail.document import Document, Span
-from cocktail.english.labels import ENTITY_TYPES
-from cocktail.english.pronouns import HE, SHE
-from cocktail.heuristics.rule import Heuristic
+from cocktail.english.kinds import KINDS, PRO_FORM_KINDS
+from cocktail.english.labels import ANIMAL, ENTITY_TYPES, PERSON
+from cocktail.english.pronouns import GENDERS
 from cocktail.output.chains import Chain, Link, Mention
 from cocktail.resolution.decisions import Resolution
-from cocktail.resolution.evidence import bits
+from cocktail.resolution.evidence import log_odds
 from cocktail.resolution.proposals import Proposal
+from cocktail.resolution.reasons import BRIDGE, HINT, Evidence
 
 RUNNERS_UP = 3
-HINT = "hint"
-_GENDERS = {HE: "masculine", SHE: "feminine"}
+_GENDERS = {pronouns: name for name, pronouns in GENDERS.items()}
 
 
 class Assembler:
-    def __init__(
-        self,
-        document: Document,
-        analysis: Analysis,
-        found: Resolution,
-        heuristics: Sequence[Heuristic],
-    ) -> None:
+    def __init__(self, document: Document, analysis: Analysis, found: Resolution) -> None:
         self.analysis, self.found, self.text = analysis, found, document.text
         m, words = analysis.mentions, analysis.words
         self.spans = _pairs(m.start.tolist(), m.end.tolist())
@@ -43,60 +36,88 @@ class Assembler:
         columns = (m.kind, m.person, m.plural, m.gender, m.type)
         self.kind, self.person, self.plural, self.gender, self.type = (c.tolist() for c in columns)
 
-        @cache
-        def names(vector: int) -> tuple[str, ...]:
-            fired = (heuristics[number] for number in bits(vector) if heuristics[number].proposes)
-            return tuple(h.name for h in sorted(fired, key=lambda h: h.uses_context)) or (HINT,)
-
-        self.names = names
-
     def reported(self, singletons: bool) -> list[list[int]]:
         """The chains worth reporting, in reading order."""
-        reading, anchor = self.analysis.words.reading, self.analysis.mentions.anchor
-        sure = (
-            reading.mention_chance[anchor] * reading.extent_chance[anchor] > 0.5
-        ) | self.analysis.given
-        sure |= self.analysis.hinted >= 0
-        kept = (c for c in self.found.chains if len(c) > 1 or (singletons and sure[c[0]]))
-        return sorted((sorted(c, key=self._place) for c in kept), key=lambda c: self._place(c[0]))
-
-    def _place(self, index: int) -> Span:
-        return self.spans[index][0], -self.spans[index][1]
+        analysis = self.analysis
+        reading, anchor = analysis.words.reading, analysis.mentions.anchor
+        chance = reading.mention_chance[anchor] * reading.extent_chance[anchor]
+        sure = chance > analysis.assumed.lines.get("lone-mention", 0)
+        sure |= analysis.given | (analysis.hinted >= 0)
+        return [c for c in self.found.chains if len(c) > 1 or (singletons and sure[c[0]])]
 
     def chain(self, number: int, name: str, members: list[int], hinted_type: str | None) -> Chain:
         kind = hinted_type or ENTITY_TYPES[self._type(members)]
         gender = _GENDERS.get(max(self.gender[i] for i in members))
         animate = kind in ("person", "animal")
-        rank = {index: place for place, index in enumerate(members)}
-        mentions = []
-        for place, i in enumerate(members):
-            link = None
-            if place:
-                # Links run in the order of heads, which a nested mention can turn round.
-                tie = self.found.links.get(i) or self.found.links[members[0]]
-                before = tie.antecedent if rank[tie.antecedent] < place else members[place - 1]
-                others = [p for p in self.found.proposals[i] if p.antecedent not in rank]
-                runners_up = tuple(self._link(p, p.antecedent) for p in others[:RUNNERS_UP])
-                link = self._link(tie, before, runners_up)
-            start, end = self.spans[i]
-            mentions.append(
-                Mention(
-                    start, end, self.text[start:end], KINDS[self.kind[i]], link, self.heads[i],
-                    self.person[i], self.plural[i], gender, animate, self.tokens[i],
-                )
-            )  # fmt: skip
+        own = set(members)
+        mentions = (
+            Mention(
+                *self.spans[i],
+                text=self.text[slice(*self.spans[i])],
+                kind=KINDS[self.kind[i]],
+                link=self._link(i, members[place - 1], own) if place else None,
+                head=self.heads[i],
+                person=self.person[i],
+                plural=self.plural[i],
+                gender=gender,
+                animate=animate,
+                tokens=self.tokens[i],
+            )
+            for place, i in enumerate(members)
+        )
         return Chain(number, name, kind, tuple(mentions))
 
-    def _link(self, tie: Proposal, antecedent: int, runners_up: tuple[Link, ...] = ()) -> Link:
+    def _link(self, mention: int, nearest: int, chain: set[int]) -> Link:
+        decision, spans = self.found.decisions[mention], self.spans
+        tie, confidence = decision.tie, decision.probability
+        others = [p for p in self.found.done.proposals[mention] if p.nearest not in chain]
+        others.sort(key=lambda other: -other.probability)
+        runners_up = tuple(
+            self._weighed(
+                mention,
+                other,
+                antecedent=spans[other.nearest],
+                matched=spans[other.matched],
+                lost_to=self.found.lost_to(mention, other)
+                if other.probability > confidence
+                else None,
+            )
+            for other in others[:RUNNERS_UP]
+        )
+        common: dict[str, Any] = {
+            "antecedent": spans[nearest],
+            "matched": spans[decision.matched],
+            "runners_up": runners_up,
+        }
+        if tie.proposal and not decision.bridged:
+            return self._weighed(tie.anaphor, tie.proposal, **common)
+        reason = BRIDGE if decision.bridged and confidence < 1 else HINT
         return Link(
-            self.spans[antecedent], self.names(tie.vector), round(tie.probability, 3), runners_up
+            heuristics=(reason,),
+            confidence=round(confidence, 3),
+            evidence=(Evidence(reason, round(log_odds(confidence), 3)),),
+            via=spans[tie.anaphor] if reason == BRIDGE else None,
+            **common,
+        )
+
+    def _weighed(self, anaphor: int, proposal: Proposal, **rest: Any) -> Link:
+        proposer = self.found.proposer
+        scales = proposer.scales[self.kind[anaphor]]
+        rules = scales.strongest_first(proposal.vector, proposal.matches)
+        return Link(
+            heuristics=tuple(proposer.heuristics[rule].name for rule in rules),
+            confidence=round(proposal.probability, 3),
+            evidence=tuple(scales.evidence(proposal.vector)),
+            base=scales.base,
+            _matches=tuple(self.spans[proposal.matches[rule]] for rule in rules),
+            **rest,
         )
 
     def _type(self, members: list[int]) -> int:
         """By a vote in which names and nouns outweigh pronouns."""
         votes: Counter[int] = Counter()
         for i in members:
-            votes[self.type[i]] += 20 if KINDS[self.kind[i]] in KINDS[5:] else 1
+            votes[self.type[i]] += 1 if KINDS[self.kind[i]] in PRO_FORM_KINDS else 20
         ((best, _),) = votes.most_common(1)
         spoken_of_so = sum(self.gender[i] > 0 for i in members) * 2 >= len(members)
         return (

@@ -1,43 +1,89 @@
 """Chains as users see them. Offsets count code points, and ends are exclusive."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cocktail.document import Chains, Document, Markable, Span
+from cocktail.resolution.reasons import Evidence
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
+    """Why a mention is in its chain.
+
+    Attributes:
+        antecedent: the chain's nearest earlier member.
+        heuristics: the rules that proposed the chain, the strongest first.
+        confidence: the chance that the link is right.
+        runners_up: up to three links to other chains that were proposed, the best first.
+        matched: the mention that the strongest rule matched.
+        evidence: what counted for and against the link, the strongest first.
+        base: the log odds before any evidence. With the weights it adds up to the confidence's.
+        via: the later mention that joins this one to the chain, if the link is a "bridge".
+        lost_to: of a runner-up that scores higher than the link, the rule or step that it lost to.
+    """
+
     antecedent: Span
     heuristics: tuple[str, ...]
     confidence: float
-    runners_up: tuple["Link", ...] = ()  # the best of the other chains that were proposed
+    runners_up: tuple["Link", ...] = ()
+    matched: Span | None = None
+    evidence: tuple[Evidence, ...] = ()
+    base: float = 0.0
+    via: Span | None = None
+    lost_to: str | None = None
+    _matches: tuple[Span, ...] = field(default=(), repr=False)  # one for each of `heuristics`
 
     def to_dict(self) -> dict[str, Any]:
+        """The link as JSON has it. Its runners-up come without their evidence."""
+        link = self._outline()
+        link["base"] = self.base
+        link["evidence"] = [{"name": each.name, "weight": each.weight} for each in self.evidence]
+        if self.runners_up:
+            link["runners_up"] = [other._outline() for other in self.runners_up]
+        return link
+
+    def _outline(self) -> dict[str, Any]:
         link = {
             "antecedent": list(self.antecedent),
+            "matched": list(self.matched or self.antecedent),
             "heuristics": list(self.heuristics),
             "confidence": self.confidence,
         }
-        if self.runners_up:
-            link["runners_up"] = [other.to_dict() for other in self.runners_up]
+        if self.via:
+            link["via"] = list(self.via)
+        if self.lost_to:
+            link["lost_to"] = self.lost_to
         return link
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """Words that stand for something.
+
+    Attributes:
+        start, end, text: where it is, and its words.
+        kind: "personal", "possessive", "reflexive", "demonstrative", "relative", "definite",
+            "bare", "indefinite" or "name".
+        link: why it is in its chain; None where it opens the chain.
+        head: the span of its head word.
+        person, plural, animate: its grammatical person and number, and whether it is alive.
+        gender: "masculine" or "feminine", where its words or its chain's say so.
+        tokens: its span in tokens, where tokens were given.
+    """
+
     start: int
     end: int
     text: str
     kind: str = ""
-    link: Link | None = None  # None where the mention opens its chain
+    link: Link | None = None
     head: Span | None = None
     person: int = 3
     plural: bool = False
-    gender: str | None = None  # "masculine" or "feminine", where its words or its chain's say so
+    gender: str | None = None
     animate: bool = False
-    tokens: Span | None = None  # where tokens were given
+    tokens: Span | None = None
 
     @property
     def span(self) -> Span:
@@ -56,6 +102,15 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Chain:
+    """The mentions of one thing.
+
+    Attributes:
+        id: its number, from 1, in reading order.
+        name: its most informative wording.
+        type: "person", "organization", "place" and so on.
+        mentions: in reading order.
+    """
+
     id: int
     name: str
     type: str

@@ -22,6 +22,14 @@ class Substitution(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """One change to a text.
+
+    Attributes:
+        start, end, old: the words that go, and where the original has them.
+        new_start, new_end, new: the words that come, and where the new text has them.
+        chain: the id of the chain whose name called for the change.
+    """
+
     start: int
     end: int
     old: str
@@ -33,6 +41,8 @@ class Edit:
 
 @dataclass(frozen=True)
 class Rewritten:
+    """A rewritten `text`, and its `edits` in order."""
+
     text: str
     edits: tuple[Edit, ...]
 

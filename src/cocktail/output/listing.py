@@ -1,12 +1,13 @@
 """Chains as plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cocktail.document import Span
-from cocktail.output.chains import Chain, Link
+from cocktail.output.chains import Chain
 from cocktail.output.safety import visible
 
 _WIDEST = 44
+_REASONS = 3
 
 
 def quote(text: str, span: Span | None = None, width: int = _WIDEST) -> str:
@@ -22,7 +23,7 @@ def in_context(text: str, span: Span, reach: int = 36) -> str:
     return "…" * (start > reach) + visible(" ".join(line.split())) + "…" * (end + reach < len(text))
 
 
-def _title(chain: Chain) -> str:
+def title(chain: Chain) -> str:
     return f"{chain.id}. {quote(chain.name, width=80)}" + f" ({quote(chain.type)})" * bool(
         chain.type
     )
@@ -31,28 +32,10 @@ def _title(chain: Chain) -> str:
 def list_chains(chains: Sequence[Chain]) -> str:
     lines = []
     for chain in chains:
-        lines.append(_title(chain))
+        lines.append(title(chain))
         rows = [(f"{m.start}-{m.end}", quote(m.text), m.link) for m in chain.mentions]
         left, middle = max(len(row[0]) for row in rows), max(len(row[1]) for row in rows)
         for offsets, words, link in rows:
-            why = f"{link.confidence:.2f}  {', '.join(link.heuristics)}" if link else ""
+            why = f"{link.confidence:.2f}  {', '.join(link.heuristics[:_REASONS])}" if link else ""
             lines.append(f"   {offsets:>{left}}  {words:<{middle}}  {why}".rstrip())
-    return "\n".join(lines or ["No chains."]) + "\n"
-
-
-def explain(text: str, chains: Sequence[Chain], descriptions: Mapping[str, str]) -> str:
-    def target(link: Link) -> str:
-        return f'"{quote(text, link.antecedent)}" at {link.antecedent[0]} ({link.confidence:.0%})'
-
-    lines = []
-    for chain in chains:
-        lines.append(_title(chain))
-        for mention in chain.mentions:
-            lines.append(f"   {in_context(text, mention.span)}")
-            if link := mention.link:
-                lines.append(f"      refers to {target(link)}, because:")
-                lines += (f"      - {visible(descriptions[n])} [{n}]" for n in link.heuristics)
-                lines += (f"      runner-up: {target(other)}" for other in link.runners_up)
-            else:
-                lines.append("      opens the chain.")
     return "\n".join(lines or ["No chains."]) + "\n"

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.mentions import KINDS, PERSON
-from cocktail.analysis.names import Name, read_name
 from cocktail.analysis.words import Words
 from cocktail.document import Document
-from cocktail.english import lexicon
+from cocktail.english import lexicon, tags
+from cocktail.english.kinds import KINDS, PRO_FORM_KINDS
+from cocktail.english.labels import PERSON
+from cocktail.english.names import Name, read_name
 from cocktail.hints import Hints
 
 _LONGEST = 12  # words after the head
 _RARE = 15  # a form this many times rarer than the commonest is no name to go by
-_FIRST_NOMINAL = KINDS.index("definite")
 _BREAKS = frozenset({",", "(", "[", ";", ":", "—", "-", "..."})
 _ASIDES = frozenset({"acl", "acl:relcl", "advcl:relcl", "appos", "parataxis"})
-_LOOSE_ENDS = frozenset({"POS", "IN", "TO", "CC", "DT", "HYPH", ",", ".", ":", "``"})
 
 
 class ChainName(NamedTuple):
@@ -33,11 +32,13 @@ class Namer:
     def __init__(self, analysis: Analysis, document: Document, hints: Hints) -> None:
         self.analysis, self.words, self.hints = analysis, analysis.words, hints
         self.speakers = list(dict.fromkeys(name for _, name in document.turns if name is not None))
-        self.apposed = self.words.child(self.words.attached_as("appos") & self.words.tagged("NNP"))
+        self.apposed = self.words.child(
+            self.words.attached_as("appos") & self.words.tagged(tags.SINGULAR_PROPER_NOUN)
+        )
 
     def name(self, chain: Sequence[int]) -> ChainName:
         m = self.analysis.mentions
-        nominals = [i for i in chain if m.kind[i] >= _FIRST_NOMINAL]
+        nominals = [i for i in chain if KINDS[m.kind[i]] not in PRO_FORM_KINDS]
         hinted = int(self.analysis.hinted[chain].max())
         if 0 <= hinted < len(self.hints.entities):
             plural = all(m.plural[i] for i in chain if self.analysis.hinted[i] == hinted)
@@ -48,7 +49,7 @@ class Namer:
         if named and not groups:
             index, name = self._fullest(named)
             return self._of(self._name_words(index, name), index, proper=True)
-        nouns = [i for i in groups or nominals if self.words.tags[m.head[i]][0] != "V"]
+        nouns = [i for i in groups or nominals if self.words.tags[m.head[i]] not in tags.VERB]
         if nouns:
             index = min(nouns, key=lambda i: (self.analysis.grammar.predicated_of[i] >= 0, i))
             return self._of(self.core(index), index, proper=False)
@@ -96,16 +97,11 @@ class Namer:
             return range(name.first, name.last + 1)
         kept = self.core(index)
         last = max(
-            name.last, *(w for w in kept if words.tags[w][:3] in ("NNP", "CD") or w == kept[0])
+            name.last,
+            *(w for w in kept if words.tags[w] in tags.PROPER_NOUN | tags.NUMBER or w == kept[0]),
         )
         personal = m.type[index] == PERSON and words.lower[kept[0]] != "the"
-        if personal or words.lower[min(name.last + 1, last)] in (
-            "in",
-            "from",
-            "at",
-            "near",
-            "with",
-        ):
+        if personal or words.lower[min(name.last + 1, last)] in lexicon.LOCATING_PREPOSITIONS:
             last = name.last
         if words.lower[kept[0]] == "the" and not (
             m.type[index] == PERSON and kept[0] + 1 < name.first
@@ -122,7 +118,7 @@ class Namer:
         while end < min(last, head + _LONGEST) and not self._aside(end + 1, head):
             end += 1
         end = head if end == head + _LONGEST else end
-        while end > head and words.tags[end] in _LOOSE_ENDS:
+        while end > head and words.tags[end] in tags.LOOSE_END:
             end -= 1
         kept, depth = [], 0
         for word in range(max(int(m.first[index]), anchor - 3 * _LONGEST), end + 1):
@@ -133,8 +129,8 @@ class Namer:
 
     def _aside(self, word: int, head: int) -> bool:
         words = self.words
-        if words.tags[word][0] == "W" or (
-            words.lower[word] in _BREAKS and words.tags[word] != "HYPH"
+        if words.tags[word] in tags.WH_WORD or (
+            words.lower[word] in _BREAKS and words.tags[word] not in tags.HYPHEN
         ):
             return True
         start = word

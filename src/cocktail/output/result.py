@@ -7,13 +7,21 @@ from typing import Any
 
 from cocktail.document import Span
 from cocktail.formats.records import RESULT_VERSION
-from cocktail.output import listing
 from cocktail.output.chains import Chain
 from cocktail.output.edits import Rewritten, Substitution, Unit, rewrite
+from cocktail.output.explanations import explain
 
 
 @dataclass(frozen=True)
 class Result:
+    """A resolved text.
+
+    Attributes:
+        id: the document's id, or "" for a text given in Python.
+        text: what the offsets count.
+        chains: in reading order.
+    """
+
     id: str
     text: str = field(repr=False)
     chains: list[Chain]
@@ -22,19 +30,33 @@ class Result:
 
     @cached_property
     def resolved_text(self) -> str:
+        """The text that `rewrite` gives by default."""
         return self.rewrite().text
 
     def rewrite(self, *, nominals: bool = False, first_in: Unit | None = None) -> Rewritten:
-        """The text with names for its third-person pronouns, and the edits that make it.
+        """Put names in place of third-person pronouns.
 
-        `nominals` replaces definite nominals and short names too. `first_in` replaces only each
-        chain's first in every "sentence" or "paragraph".
+        Args:
+            nominals: replace definite nominals and short names too.
+            first_in: replace only each chain's first in every "sentence" or "paragraph".
+
+        Returns:
+            The new text, and the edits that make it.
         """
         return rewrite(self.text, self._substitutions, nominals, first_in)
 
     def to_dict(
         self, *, nominals: bool = False, first_in: Unit | None = None, edits: bool = False
     ) -> dict[str, Any]:
+        """The result as `--to json` writes it.
+
+        Args:
+            nominals, first_in: as for `rewrite`.
+            edits: list the edits too.
+
+        Returns:
+            Plain data, ready for `json.dumps`.
+        """
         rewritten = self.rewrite(nominals=nominals, first_in=first_in)
         return {
             "id": self.id,
@@ -46,11 +68,18 @@ class Result:
         }
 
     def explain(self) -> str:
-        """Why each link was made, in plain words."""
-        return listing.explain(self.text, self.chains, self._descriptions)
+        """Returns why each link was made, in plain words, as `--explain` prints it."""
+        return explain(self.text, self.chains, self._descriptions)
 
     def to_html(self, key: Iterable[Iterable[Span]] | None = None) -> str:
-        """One self-contained page. Given the true chains as `key`, it marks the errors."""
+        """Draw the chains on the text.
+
+        Args:
+            key: the true chains, each a list of spans, for the page to mark errors by.
+
+        Returns:
+            One self-contained page.
+        """
         from cocktail.output import page  # jinja2 is slow to import, and few runs need it
 
         return page.opening() + self._article(key) + page.closing()

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cocktail.analysis.mentions import KINDS
+from cocktail.english import inflection, lexicon, tags
+from cocktail.english.kinds import KINDS
+from cocktail.english.pronouns import OBJECT_FORMS
 from cocktail.hints import fold
 from cocktail.output.edits import Substitution
 from cocktail.output.naming import ChainName, Namer, spell
@@ -39,7 +41,10 @@ class Substituter:
         for number, (chain, name) in enumerate(zip(self.chains, self.names, strict=True), 1):
             heads = set(m.head[list(chain)].tolist())
             for index in chain if name.usable else ():
-                anchor, pronoun = int(m.anchor[index]), bool(m.kind[index] <= _POSSESSIVE)
+                anchor, pronoun = (
+                    int(m.anchor[index]),
+                    bool(m.kind[index] in (_PERSONAL, _POSSESSIVE)),
+                )
                 if m.person[index] != 3 or anchor in name.words:
                     continue
                 kept = self._pronoun(index) if pronoun else self._nominal(index, name)
@@ -66,10 +71,9 @@ class Substituter:
             lower[anchor + 1 : anchor + 2] == ["?"]
             and "," in lower[max(anchor - 3, 0) : anchor - 1]
         )
-        tag_question &= self.words.tags[anchor - 1][0] in "VMR" and lower[anchor] not in (
-            "him",
-            "her",
-            "them",
+        tag_question &= (
+            self.words.tags[anchor - 1] in tags.VERB | tags.MODAL | tags.ADVERB
+            and lower[anchor] not in OBJECT_FORMS
         )
         return (
             []
@@ -103,7 +107,7 @@ class Substituter:
         words, first = self.words, name.words[0]
         instead = {first: self._opening(name)}
         for word in name.words:
-            if words.tags[word] == "PRP$" and word in self.owners:
+            if words.tags[word] in tags.POSSESSIVE_PRONOUN and word in self.owners:
                 index, owner = self.owners[word]
                 voice = self.analysis.speech.voice
                 third = self.analysis.mentions.person[index] == 3
@@ -121,15 +125,17 @@ class Substituter:
         form, tag = words.forms[first], words.tags[first]
         if (
             len(name.words) > 1
-            and tag == "DT"
-            and form.lower() in ("a", "an", "some", "another", "the")
+            and tag in tags.DETERMINER
+            and form.lower() in {*lexicon.INDEFINITE_ARTICLES, "the"}
         ):
             return "the"
-        common = not tag.startswith("NNP") and (form.istitle() and form != "I") and not name.proper
+        common = (
+            tag not in tags.PROPER_NOUN and (form.istitle() and form != "I") and not name.proper
+        )
         if (
             common
             and self._capital(first, False)
-            and not (tag == "JJ" and _NATIONALITY.fullmatch(form))
+            and not (tag in tags.ADJECTIVE and _NATIONALITY.fullmatch(form))
         ):
             return form.lower()
         return form
@@ -137,19 +143,10 @@ class Substituter:
     def _capital(self, word: int, pronoun: bool) -> bool:
         """Whether the word has a capital for its place, and not only as a name."""
         words = self.words
-        opens = words.reading.starts_sentence[word] or words.tags[word - 1] in (
-            "``",
-            ":",
-            ".",
-            "-LRB-",
-        )
+        opens = words.reading.starts_sentence[word] or words.tags[word - 1] in tags.BEFORE_A_CAPITAL
         return words.forms[word][0].isupper() and bool(
-            pronoun or opens or words.tags[word] == "PRP$"
+            pronoun or opens or words.tags[word] in tags.POSSESSIVE_PRONOUN
         )
 
     def _possessive(self, phrase: str, name: ChainName) -> str:
-        return (
-            phrase
-            + self.apostrophe
-            + "s" * (not (name.plural and phrase.endswith("s") and " and " not in phrase))
-        )
+        return inflection.possessive(phrase, name.plural, self.apostrophe)

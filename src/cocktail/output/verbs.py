@@ -1,16 +1,12 @@
 """The verbs that change when a name takes the place of their subject."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
 
 from cocktail.analysis.words import Words
+from cocktail.english import inflection, tags
 from cocktail.output.edits import Change
-
-_IN_FULL = {"'re": "are", "'ve": "have", "'ll": "will"}
-_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
-_PERFECT = frozenset({"been", "got", "had", "better"})
 
 
 class Verbs:
@@ -18,10 +14,12 @@ class Verbs:
         self.words = words
         self.plural_verbs: dict[int, list[int]] = defaultdict(list)
         helper = words.attached_as("aux aux:pass cop")
-        finite = words.tagged("VBP") | words.among(frozenset({"were"}))
+        finite = words.tagged(tags.PLURAL_VERB) | words.among(frozenset({"were"}))
         # In "they teach and study", the second verb is easily taken for an infinitive.
-        second = words.tagged("VB") & words.attached_as("conj") & (words.child(helper) < 0)
-        is_verb = words.tagged("VB VBD VBG VBN VBP VBZ")
+        second = (
+            words.tagged(tags.BASE_VERB) & words.attached_as("conj") & (words.child(helper) < 0)
+        )
+        is_verb = words.tagged(tags.VERB)
         for verb in np.flatnonzero(finite | second).tolist():
             first = words.heads[verb] if second[verb] else verb
             for _ in range(3):  # the parse may conjoin it to the first verb's object
@@ -37,15 +35,10 @@ class Verbs:
             new[after] = full
         if to_singular:
             next_door = (
-                [after] if after < len(words) and words.lower[after] in ("are", "were") else []
+                [after] if after < len(words) and words.lower[after] in inflection.PLURAL_BE else []
             )
             for verb in {*new, *self.plural_verbs.get(pronoun, ()), *next_door}:
-                form = new.get(verb, words.lower[verb])
-                new[verb] = (
-                    _singular(form)
-                    if form.isalpha() and form not in ("will", "would", "had", "ai")
-                    else form
-                )
+                new[verb] = inflection.singular(new.get(verb, words.lower[verb]))
         changes = []
         for verb, form in new.items():
             old = words.forms[verb]
@@ -57,21 +50,11 @@ class Verbs:
 
     def _in_full(self, clitic: int) -> str | None:
         words = self.words
-        form = words.lower[clitic]
-        if form not in ("'s", "'d"):
-            return _IN_FULL.get(form)
         following = range(clitic + 1, min(clitic + 5, len(words)))
-        verb = next((word for word in following if words.tags[word] != "RB"), clitic)
-        participle = words.tags[verb] in ("VBN", "VBD")
-        if form == "'d":
-            return "had" if participle or words.lower[verb] in _PERFECT else "would"
-        active = participle and words.relations[clitic] not in ("aux:pass", "cop")
-        return "has" if active or words.lower[verb] in _PERFECT - {"better"} else "is"
-
-
-def _singular(verb: str) -> str:
-    if verb in _SINGULAR:
-        return _SINGULAR[verb]
-    if re.search("[^aeiou]y$", verb):
-        return verb[:-1] + "ies"
-    return verb + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
+        verb = next((word for word in following if words.tags[word] not in tags.ADVERB), clitic)
+        return inflection.in_full(
+            words.lower[clitic],
+            words.lower[verb],
+            past=words.tags[verb] in tags.PAST_FORM,
+            passive=words.relations[clitic] in ("aux:pass", "cop"),
+        )

@@ -1,31 +1,80 @@
-"""From the proposals to chains, each link with the evidence that it rests on."""
+"""From the proposals to chains. Each link is recorded as it joins two of their parts."""
 
-import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.formats.links import close_links
-from cocktail.heuristics.predicates import Block
-from cocktail.resolution.entities import Entities
+from cocktail.heuristics.blocks import Block
+from cocktail.resolution import reasons
 from cocktail.resolution.evidence import rel
 from cocktail.resolution.partition import best_partition
 from cocktail.resolution.proposals import Pass, Proposal, Proposer
+from cocktail.resolution.referents import Referents
 
 Method: TypeAlias = Literal["partition", "ordered", "literal"]
 _BOUND = 100.0  # a rel that no sum of counted ones outweighs
 _BONDED, _HINTED = 1e4, 1e6
-HINT = Proposal(-1, 0, 1.0, True, True)
+
+
+class Tie(NamedTuple):
+    """A reason to put two mentions in one chain."""
+
+    anaphor: int
+    antecedent: int
+    probability: float
+    proposal: Proposal | None  # None for a hint
+
+
+class Decision(NamedTuple):
+    """Why a mention is in the chain of an earlier one."""
+
+    matched: int
+    probability: float
+    tie: Tie
+    # A later mention, the tie's anaphor, was linked to both: "Kit ... the pilot ... Captain Kit".
+    bridged: bool
 
 
 @dataclass(frozen=True)
 class Resolution:
-    chains: list[list[int]]  # every mention is in one
-    links: dict[int, Proposal]  # for each mention but the first of its chain
-    proposals: list[list[Proposal]]
+    chains: list[list[int]]  # in reading order; every mention is in one
+    decisions: dict[int, Decision]  # for each mention but the first of its chain
+    done: Pass
+    proposer: Proposer
+    method: Method
+
+    def lost_to(self, anaphor: int, rival: Proposal) -> str:
+        """The rule, or else the step, that kept an anaphor from a chain proposed for it."""
+        of = self._referents.of
+        if conflict := self._referents.conflict(anaphor, rival.nearest):
+            return conflict
+        if (rule := self._forbidden.get(frozenset((of[anaphor], of[rival.nearest])))) is not None:
+            return self.proposer.heuristics[rule].name
+        if not rival.taken:
+            chosen = self.done.proposals[anaphor][0]
+            rules = (self.proposer.heuristics[rule] for rule in chosen.matches)
+            if binding := [rule.name for rule in rules if rule.effect == "bind"]:
+                return binding[0]
+            if self.method == "ordered":
+                return reasons.ORDER
+        return reasons.OUTWEIGHED
+
+    @cached_property
+    def _referents(self) -> Referents:
+        referents = self.done.referents.separator.each_alone()
+        for first, *others in self.chains:
+            for other in others:
+                referents.join(first, other)
+        return referents
+
+    @cached_property
+    def _forbidden(self) -> dict[frozenset[object], int]:
+        of = self._referents.of
+        return {frozenset((of[i], of[j])): rule for (i, j), rule in self.done.forbidden.items()}
 
 
 def resolve(
@@ -36,64 +85,82 @@ def resolve(
     min_confidence: float = 0.0,
 ) -> Resolution:
     done = proposer.run(analysis, blocks, method == "ordered")
-    ties = {(i, p.antecedent): p for i, proposals in enumerate(done.proposals) for p in proposals}
-    hinted = _hinted(analysis)
-    rels = _rels(done, method if any(table.counted for table in proposer.tables) else "ordered")
-    if method != "literal":
-        rels |= dict.fromkeys(done.bonds, _BONDED)
-        ties |= {pair: bond for pair, bond in done.bonds.items() if pair not in ties}
-    rels |= dict.fromkeys(done.forbidden, -math.inf) | dict.fromkeys(hinted, _HINTED)
-    silence = sum(t.silence for t in proposer.tables) / len(proposer.tables)
-    labels = best_partition(
-        len(done.proposals), rels, lambda: Entities(analysis), silence * (method == "literal")
+    literal = method == "literal"
+    method = method if any(scales.counted for scales in proposer.scales) else "ordered"
+    hinted = list(_hinted(analysis))
+    proposed = [
+        Tie(i, p.nearest, p.probability, p) for i, own in enumerate(done.proposals) for p in own
+    ]
+    bonds = [] if literal else [Tie(i, j, p.probability, p) for (i, j), p in done.bonds.items()]
+    rels = {_pair(tie): value for tie in proposed if (value := _rel(tie, method)) is not None}
+    rels |= dict.fromkeys(map(_pair, bonds), _BONDED) | dict.fromkeys(done.forbidden, -math.inf)
+    rels |= dict.fromkeys(map(_pair, hinted), _HINTED)
+    silence = literal * sum(scales.silence for scales in proposer.scales) / len(proposer.scales)
+    labels = best_partition(len(done.proposals), rels, done.referents.separator.each_alone, silence)
+    # Of a mention's ties the surest is its link. A bond stands in where no proposal holds.
+    ranked = [*hinted, *sorted(proposed, key=lambda tie: -tie.probability), *bonds]
+    held = (
+        tie
+        for tie in sorted(ranked, key=lambda tie: tie.anaphor)
+        if labels[tie.anaphor] == labels[tie.antecedent] and rels.get(_pair(tie), 0) > 0
     )
-    ties |= dict.fromkeys(hinted, HINT)
-    held = {
-        (i, j): tie
-        for (i, j), tie in ties.items()
-        if labels[i] == labels[j] and rels.get((i, j), 0) > 0 and tie.probability >= min_confidence
-    }
-    chains = close_links(range(len(labels)), held)
-    return Resolution(chains, _links(chains, held), done.proposals)
+    return Resolution(*_link(analysis, held, min_confidence), done, proposer, method)
 
 
-def _hinted(analysis: Analysis) -> list[tuple[int, int]]:
+def _pair(tie: Tie) -> tuple[int, int]:
+    return tie.anaphor, tie.antecedent
+
+
+def _hinted(analysis: Analysis) -> Iterator[Tie]:
     latest: dict[int, int] = {}
-    pairs = []
     for mention in (analysis.hinted >= 0).nonzero()[0].tolist():
         entity = int(analysis.hinted[mention])
         if entity in latest:
-            pairs.append((mention, latest[entity]))
+            yield Tie(mention, latest[entity], 1.0, None)
         latest[entity] = mention
-    return pairs
 
 
-def _rels(done: Pass, method: Method) -> dict[tuple[int, int], float]:
-    rels = {}
-    for anaphor, proposals in enumerate(done.proposals):
-        for proposal in proposals:
-            pair = anaphor, proposal.antecedent
-            if method == "literal":
-                rels[pair] = rel(proposal.probability)
-            elif proposal.taken and (proposal.bound or method == "ordered"):
-                rels[pair] = _BOUND * proposal.bound + proposal.probability + 1e-6
-            elif method == "partition":
-                rels[pair] = rel(proposal.probability, proposal.threshold)
-    return rels
+def _rel(tie: Tie, method: Method) -> float | None:
+    proposal = tie.proposal
+    assert proposal
+    if method == "literal":
+        return rel(proposal.probability)
+    if proposal.taken and (proposal.bound or method == "ordered"):
+        return _BOUND * proposal.bound + proposal.probability + 1e-6
+    return rel(proposal.probability, proposal.threshold) if method == "partition" else None
 
 
-def _links(chains: list[list[int]], held: dict[tuple[int, int], Proposal]) -> dict[int, Proposal]:
-    """Each mention's own best tie or, if a later mention joined it to the chain, that one's."""
-    backward, forward = defaultdict(list), defaultdict(list)
-    for (anaphor, antecedent), tie in held.items():
-        backward[anaphor].append(tie._replace(antecedent=antecedent))
-        forward[antecedent].append((anaphor, tie))
-    links = {}
-    for chain in chains:
-        for before, mention in itertools.pairwise(chain):
-            if backward[mention]:
-                links[mention] = max(backward[mention], key=lambda tie: tie.probability)
-            else:
-                tie = min(forward[mention], key=lambda later: later[0])[1]
-                links[mention] = tie._replace(antecedent=before)
-    return links
+def _link(
+    analysis: Analysis, ties: Iterable[Tie], min_confidence: float
+) -> tuple[list[list[int]], dict[int, Decision]]:
+    """Whenever a tie joins two parts of a chain, the later part's first mention gets its link."""
+    m = analysis.mentions
+    place = list(zip(m.start.tolist(), (-m.end).tolist(), strict=True))
+    leads_to = list(range(len(m)))
+
+    def first_of(mention: int) -> int:
+        while leads_to[mention] != mention:
+            leads_to[mention] = leads_to[leads_to[mention]]
+            mention = leads_to[mention]
+        return mention
+
+    decisions = {}
+    own: dict[int, Tie] = {}  # each anaphor's first tie
+    for tie in ties:
+        early, late = sorted(_pair(tie), key=lambda mention: place[first_of(mention)])
+        head, joining = first_of(early), first_of(late)
+        if head == joining:
+            continue
+        other = own.get(tie.anaphor)
+        decision = Decision(early, tie.probability, tie, False)
+        if joining != late or place[early] > place[late]:
+            matched = other.antecedent if other and early == tie.anaphor else early
+            matched = matched if place[matched] < place[joining] else head
+            decision = Decision(matched, tie.probability * (other or tie).probability, tie, True)
+        if decision.probability >= min_confidence:
+            decisions[joining], leads_to[joining] = decision, head
+            own.setdefault(tie.anaphor, tie)
+    chains = defaultdict(list)
+    for mention in sorted(range(len(m)), key=place.__getitem__):
+        chains[first_of(mention)].append(mention)
+    return list(chains.values()), decisions

@@ -1,127 +1,139 @@
 """One pass through a text, in which each anaphor's proposals are weighed and the best taken."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.analysis.mentions import KINDS
+from cocktail.english.kinds import KINDS
+from cocktail.heuristics.blocks import Block
+from cocktail.heuristics.context import with_shares
 from cocktail.heuristics.model import Model, setting_of
-from cocktail.heuristics.predicates import Block
-from cocktail.heuristics.traits import he_or_she, it, opens_text, they
-from cocktail.resolution.entities import Entities
-from cocktail.resolution.evidence import Table
-from cocktail.resolution.votes import Ballot, Voters
-
-# A further link would merge two chains, so it must be surer than the first, and surer still
-# where a binding rule has settled a personal pronoun.
-_AFTER_TAKEN, _AFTER_BOUND = 0.5, 0.6
-_PERSONAL = KINDS.index("personal")
+from cocktail.resolution.evidence import Scales
+from cocktail.resolution.referents import Referents, Separator
+from cocktail.resolution.votes import Ballot, Vote, Voters
 
 
 class Proposal(NamedTuple):
-    antecedent: int  # the nearest member of the chain
+    """A chain for an anaphor, as it was weighed. Rules go by their numbers."""
+
+    nearest: int  # the chain's latest member at the time
+    matched: int  # the mention that the strongest rule matched
+    matches: dict[int, int]  # the mention that each proposing rule matched
     vector: int
     probability: float
-    taken: bool
+    column: int  # of the candidate that the cues were asked of
+    threshold: float  # what it had to clear
     bound: bool
-    column: int = 0  # of the nearest candidate that was matched
-    threshold: float = 0.5  # what it had to clear
+    taken: bool
 
 
 @dataclass
 class Pass:
-    """By anaphor: its proposals, the best first, and the threshold for that one."""
-
-    entities: Entities
-    thresholds: list[float]
-    proposals: list[list[Proposal]] = field(default_factory=list)
-    forbidden: list[tuple[int, int]] = field(default_factory=list)
+    referents: Referents
+    proposals: list[list[Proposal]] = field(default_factory=list)  # by anaphor, the best first
     bonds: dict[tuple[int, int], Proposal] = field(default_factory=dict)
+    forbidden: dict[tuple[int, int], int] = field(default_factory=dict)  # with the rule's number
 
 
 class Proposer:
     """A model made ready for one setting. It keeps nothing of any text, so threads can share it."""
 
-    def __init__(self, model: Model, given: bool, rules_only: bool) -> None:
-        setting = setting_of(given, rules_only)
-        self.heuristics = heuristics = model.active(rules_only)
-        counted = model.evidence.get(setting, {})
-        self.tables = [Table(heuristics, counted.get(kind)) for kind in KINDS]
+    def __init__(self, model: Model, network: str, given: bool, rules_only: bool) -> None:
+        setting, self._rules = setting_of(given, rules_only), model.active(rules_only)
+        self.heuristics = voting = [h for h in self._rules if h.is_evidence or h.effect == "forbid"]
+        counted = model.counts(network, setting)
+        self.scales = [Scales(voting, counted.get(kind)) for kind in KINDS]
         self.threshold = model.thresholds.get(setting, 0.5)
         self.readable = sum(
-            1 << n for n, h in enumerate(heuristics) if h.proposes and not h.uses_context
+            1 << n for n, h in enumerate(voting) if h.proposes and not h.uses_context
         )
-        self._binding = sum(1 << n for n, h in enumerate(heuristics) if h.effect == "bind")
-        self._lenient = {} if given else model.thresholds
-        self._voters = Voters(heuristics)
+        self._binding = sum(1 << n for n, h in enumerate(voting) if h.effect == "bind")
+        self._apart = {h.test: h.name for h in self._rules if h.effect == "apart"}
+        self._given, self._voters = given, Voters(voting)
 
     def run(self, analysis: Analysis, blocks: Iterable[Block], ordered: bool = False) -> Pass:
         """With `ordered`, the first heuristic in order decides; else the counts do."""
-        thresholds = np.full(len(analysis.mentions), self.threshold)
-        # These pronouns nearly always refer to something, so their best guess is worth more.
-        thresholds[it(analysis) | they(analysis)] = self._lenient.get("it-they", self.threshold)
-        # Early in a text, "it" and "they" have as few candidates as "he" and "she" have.
-        early = (it(analysis) | they(analysis)) & opens_text(analysis)
-        thresholds[he_or_she(analysis) | early] = self._lenient.get("he-she", self.threshold)
-        done = Pass(Entities(analysis), thresholds.tolist())
-        awaiting = analysis.speech.awaiting(analysis.mentions).tolist()
-        for block in blocks:
-            for ballot in self._voters.ballots(block, done.entities):
-                anaphor, vectors = ballot.anaphor, ballot.vectors
-                if awaiting[anaphor]:
-                    vectors = {j: vote for j, vote in vectors.items() if vote[0] & self._binding}
-                done.proposals.append(self._choose(done, anaphor, ballot.kind, vectors, ordered))
-                self._constrain(done, ballot)
+        done = Pass(Separator(analysis, self._apart).each_alone())
+        lines = analysis.assumed.lines
+        scored = (
+            with_shares(analysis, blocks, self._rules)
+            if self._voters.use_the_network
+            else ((block, None) for block in blocks)
+        )
+        for block, shares in scored:
+            ballots = self._voters.ballots(block, shares, done.referents)
+            for ballot, threshold, waits in zip(ballots, *self._terms(block), strict=True):
+                anaphor = ballot.anaphor
+                if waits:
+                    ballot.votes[:] = [v for v in ballot.votes if v.vector & self._binding]
+                done.proposals.append(
+                    self._choose(done.referents, ballot, threshold, lines, ordered)
+                )
+                done.forbidden |= {(anaphor, other): rule for other, rule in ballot.barred.items()}
+                for bond in ballot.bonds:
+                    probability = self.scales[ballot.kind].probability(bond.vector)
+                    done.bonds[anaphor, bond.nearest] = self._proposal(
+                        ballot, bond, probability, 0.5, True
+                    )
         return done
 
-    def _constrain(self, done: Pass, ballot: Ballot) -> None:
-        done.forbidden += [(ballot.anaphor, other) for other in ballot.barred]
-        for number, other in ballot.bonds:
-            odds = (p.probability for p in done.proposals[-1] if p.vector >> number & 1)
-            probability = next(odds, None) or self.tables[ballot.kind].probability(1 << number)
-            done.bonds[ballot.anaphor, other] = Proposal(
-                other, 1 << number, probability, True, True
-            )
+    def _terms(self, block: Block) -> tuple[list[float], list[bool]]:
+        """For each anaphor: the confidence that its link needs, and whether it must be bound."""
+        thresholds = np.full(len(block.present), self.threshold)
+        waits = np.zeros(len(block.present), bool)
+        for rule in self._rules:
+            if rule.effect == "threshold" and not self._given:
+                thresholds[block.matching(rule) > 0] = rule.value
+            elif rule.effect == "wait":
+                waits |= block.matching(rule) > 0
+        return thresholds.tolist(), waits.tolist()
 
     def _choose(
         self,
-        done: Pass,
-        anaphor: int,
-        kind: int,
-        vectors: dict[int, tuple[int, int]],
+        referents: Referents,
+        ballot: Ballot,
+        threshold: float,
+        lines: Mapping[str, float],
         ordered: bool,
     ) -> list[Proposal]:
-        table = self.tables[kind]
-        ranked = sorted(
-            (
-                (bool(v & self._binding), table.probability(v), j, v, c)
-                for j, (v, c) in vectors.items()
-            ),
-            reverse=True,
-        )
-        if ordered or not table.counted:
-            first = next(
-                (j for bit in table.order for j, (v, _) in vectors.items() if v & bit), None
-            )
-            ranked.sort(key=lambda option: (not option[0], option[2] != first))
-        proposals: list[Proposal] = []
-        chosen, threshold = False, done.thresholds[anaphor]
-        for bound, probability, antecedent, vector, column in ranked:
-            if ordered or not table.counted:
-                wanted = antecedent == first
-            else:
-                wanted = probability > threshold
-            taken = (bound or wanted) and (
-                not chosen or done.entities.compatible(anaphor, antecedent)
-            )
-            proposals.append(
-                Proposal(antecedent, vector, probability, taken, bound, column, threshold)
-            )
+        scales, binding = self.scales[ballot.kind], self._binding
+        chance = {vote.nearest: scales.probability(vote.vector) for vote in ballot.votes}
+        first = None
+        if by_order := ordered or not scales.counted:
+            picks = (vote for bit in scales.order for vote in ballot.votes if vote.vector & bit)
+            first = next(picks, None)
+
+        def merit(vote: Vote) -> tuple[bool, bool, float, int]:
+            return bool(vote.vector & binding), vote is first, chance[vote.nearest], vote.nearest
+
+        proposals, linked = [], False
+        for vote in sorted(ballot.votes, key=merit, reverse=True):
+            bound, probability = bool(vote.vector & binding), chance[vote.nearest]
+            wanted = bound or (vote is first if by_order else probability > threshold)
+            taken = wanted and (not linked or referents.compatible(ballot.anaphor, vote.nearest))
+            proposals.append(self._proposal(ballot, vote, probability, threshold, taken))
             if taken:
-                done.entities.join(anaphor, antecedent)
-                further = _AFTER_BOUND if bound and kind == _PERSONAL else _AFTER_TAKEN
-                chosen, threshold = True, max(threshold, further)
+                referents.join(ballot.anaphor, vote.nearest)
+                linked, threshold = True, max(threshold, lines.get("second-link", 0))
+                if bound and KINDS[ballot.kind] == "personal":
+                    threshold = max(threshold, lines.get("second-link-when-bound", 0))
         return proposals
+
+    def _proposal(
+        self, ballot: Ballot, vote: Vote, probability: float, threshold: float, taken: bool
+    ) -> Proposal:
+        strongest = self.scales[ballot.kind].strongest_first(vote.vector, vote.matches)[0]
+        return Proposal(
+            nearest=vote.nearest,
+            matched=vote.matches[strongest],
+            matches=vote.matches,
+            vector=vote.vector,
+            probability=probability,
+            column=vote.column,
+            threshold=threshold,
+            bound=bool(vote.vector & self._binding),
+            taken=taken,
+        )

@@ -1,41 +1,71 @@
 """Which heuristics pick which chain, for one anaphor after another.
 
-A heuristic that picks any member of a chain speaks for the whole chain: as in the paper's Table 2,
-its vote goes to the member nearest the anaphor. The votes on one chain are the vector v_ij.
+A heuristic that picks any member of a chain speaks for the whole chain, as in the paper's Table 2.
+The votes on one chain are the vector v_ij.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cocktail.analysis.mentions import KINDS
+from cocktail.arrays import Floats
+from cocktail.english.kinds import KINDS
+from cocktail.heuristics.blocks import Block
 from cocktail.heuristics.pairs import Masks
-from cocktail.heuristics.predicates import Block
+from cocktail.heuristics.predicates import predicate_of
 from cocktail.heuristics.rule import Heuristic
 from cocktail.networks.features import WIDTH
-from cocktail.resolution.entities import STATE, Entities, Entity
 from cocktail.resolution.evidence import bits
+from cocktail.resolution.referents import STATE, Referent, Referents
 
-_AGREES, _UNRIVALLED = STATE["agrees"], STATE["unrivalled"]
-_FAVOURED, _LIKELIEST = STATE["favoured"], STATE["likeliest"]
+_AGREES, _UNRIVALLED = STATE["chain.agrees"], STATE["chain.unrivalled"]
+_FAVOURED, _LIKELIEST = STATE["chain.favoured"], STATE["chain.likeliest"]
+_RULED_OUT = -1  # in place of a chain's state
 _NEGLIGIBLE = 0.005  # of the network's probability for one candidate
 _LEAST_LEFT = 0.05  # the probability of chains that are ruled out is shared among the others
 _COLUMNS = [np.uint64(1 << column) for column in range(WIDTH)]
-_Match: TypeAlias = tuple[int, int]  # a heuristic's number, and the mask of its candidates
+
+
+@dataclass(slots=True)
+class Vote:
+    """What the rules say of one chain. Rules go by their numbers."""
+
+    nearest: int  # the chain's latest member
+    state: int
+    column: int  # of the nearest candidate that was matched; the cues are asked of that one
+    matches: dict[int, int]  # the mention that each proposing rule matched
+    vector: int = 0
+
+    def add(self, rule: int, column: int, mention: int) -> None:
+        self.vector |= 1 << rule
+        self.column = min(self.column, column)
+        self.matches[rule] = mention
 
 
 class Ballot(NamedTuple):
     anaphor: int
     kind: int
-    vectors: dict[
-        int, tuple[int, int]
-    ]  # by a chain's nearest member: its vector and matched column
-    barred: list[int]
+    votes: list[Vote]
+    barred: dict[int, int]  # each forbidden mention, with a rule that forbids it
     # A binding rule that asks nothing of the chain joins the two mentions themselves. Through the
-    # nearest member alone, one doubtful pronoun could cut a novel's character in two.
-    bonds: list[tuple[int, int]]  # the heuristic, and the mention
+    # chain alone, one doubtful pronoun could cut a novel's character in two.
+    bonds: list[Vote]
+
+
+class _Row(NamedTuple):
+    """One anaphor, before any chain is looked at. A mask has a bit for each candidate."""
+
+    anaphor: int
+    kind: int
+    candidates: list[int]
+    matches: list[tuple[int, int]]  # each proposing rule that matches, with its mask
+    forbidden: list[tuple[int, int]]  # the same for the rules that forbid
+    cues: Masks  # by rule
+    shares: list[tuple[int, float]]  # the network's probability, by column
 
 
 class _Demand(NamedTuple):
@@ -46,10 +76,8 @@ class _Demand(NamedTuple):
 
     @classmethod
     def of(cls, heuristic: Heuristic) -> "_Demand":
-        named = [
-            (c.rpartition("chain.")[2], c[:4] != "not ") for c in heuristic.when if "chain." in c
-        ]
-        return cls(sum({STATE[n] for n, _ in named}), sum({STATE[n] for n, yes in named if yes}))
+        asked = {STATE[predicate_of(condition)] for condition in heuristic.of_the_chain}
+        return cls(sum(asked), sum({STATE.get(condition, 0) for condition in heuristic.when}))
 
 
 class Voters:
@@ -58,125 +86,107 @@ class Voters:
         self._demands = [_Demand.of(heuristic) for heuristic in heuristics]
         self._leftmost = [heuristic.direction == "leftmost" for heuristic in heuristics]
         numbered = list(enumerate(heuristics))
-        self._bonding = {
-            n for n, h in numbered if h.effect == "bind" and not self._demands[n].asked
-        }
+        self._bonding = {n for n, h in numbered if h.effect == "bind" and not h.of_the_chain}
         self._bands = [
-            [(*h.context, 1 << n) for n, h in numbered if h.context and kind in h.anaphor]
+            [(*h.context, n) for n, h in numbered if h.context and kind in h.anaphor]
             for kind in KINDS
         ]
+        self.use_the_network = any(self._bands)
         self._cues = sum(1 << n for n, h in numbered if h.effect == "weigh")
         self._cues_by_state: dict[int, int] = {}
 
-    def ballots(self, block: Block, entities: Entities) -> Iterator[Ballot]:
-        """Each is taken on the entities as they stand when it is asked for."""
-        pairs = block.pairs
-        kinds = pairs.analysis.mentions.kind[pairs.rows].tolist()
-        rows = zip(
-            kinds,
-            pairs.candidates.tolist(),
-            *self._matches(block),
-            self._context(block),
-            strict=True,
-        )
-        for anaphor, (kind, candidates, matches, forbidden, cues, context) in enumerate(
-            rows, pairs.rows.start
-        ):
-            bonds = []
-            for number, mask in matches:
-                if number in self._bonding:
-                    bonds.append((number, candidates[self._first(number, mask)]))
-                    forbidden &= ~mask
-            barred = [candidates[column] for column in bits(forbidden)] if forbidden else []
-            votes = self._vote(entities, anaphor, kind, candidates, matches, barred, context)
-            vectors = {
-                entity.last: (vector | (_holding(cues, column) & self._cues_for(state)), column)
-                for entity, (vector, column, state) in votes.items()
+    def ballots(
+        self, block: Block, shares: Floats | None, referents: Referents
+    ) -> Iterator[Ballot]:
+        """Each is taken on the chains as they stand when it is asked for."""
+        for row in self._rows(block, shares):
+            bonds, bonded = [], 0
+            for rule, mask in row.matches:
+                if rule in self._bonding:
+                    column = self._first(rule, mask)
+                    other = row.candidates[column]
+                    bonds.append(
+                        Vote(other, referents.of[other].state, column, {rule: other}, 1 << rule)
+                    )
+                    bonded |= mask
+            barred = {
+                row.candidates[column]: rule
+                for rule, mask in row.forbidden
+                for column in bits(mask & ~bonded)
             }
-            yield Ballot(anaphor, kind, vectors, barred, bonds)
+            votes = self._vote(row, referents, barred)
+            for vote in votes:
+                vote.vector |= _holding(row.cues, vote.column) & self._cues_for(vote.state)
+            yield Ballot(row.anaphor, row.kind, votes, barred, bonds)
 
-    def _first(self, number: int, mask: int) -> int:
+    def _first(self, rule: int, mask: int) -> int:
         """The column that a heuristic comes to first."""
-        return (mask if self._leftmost[number] else mask & -mask).bit_length() - 1
+        return (mask if self._leftmost[rule] else mask & -mask).bit_length() - 1
 
-    def _matches(self, block: Block) -> tuple[list[list[_Match]], list[int], list[Masks]]:
-        """For each anaphor: what each heuristic matches, what is forbidden, and the cues."""
+    def _rows(self, block: Block, shares: Floats | None) -> Iterator[_Row]:
+        pairs = block.pairs
         masks = np.zeros((len(block.present), len(self.heuristics)), np.uint64)
-        for number, h in enumerate(self.heuristics):
-            if not h.context:
-                masks[:, number] = block.matching(h.anaphor, h.within, h.when)
+        for number, heuristic in enumerate(self.heuristics):
+            if not heuristic.context:
+                masks[:, number] = block.matching(heuristic)
         effects = np.array([heuristic.effect for heuristic in self.heuristics], str)
-        forbidden = np.bitwise_or.reduce(masks[:, effects == "forbid"], 1)
-        rows, numbers = np.nonzero(masks * ((effects == "link") | (effects == "bind")))
-        found = list(zip(numbers.tolist(), masks[rows, numbers].tolist(), strict=True))
-        edges = np.searchsorted(rows, np.arange(len(masks) + 1)).tolist()
-        matches = [found[low:high] for low, high in pairwise(edges)]
-        return matches, forbidden.tolist(), list(masks * (effects == "weigh"))
+        shares = np.zeros((len(masks), 0)) if shares is None else shares
+        return map(
+            _Row,
+            range(pairs.rows.start, pairs.rows.stop),
+            pairs.analysis.mentions.kind[pairs.rows].tolist(),
+            pairs.candidates.tolist(),
+            _by_row(masks * np.isin(effects, ("link", "bind"))),
+            _by_row(masks * (effects == "forbid")),
+            list(masks * (effects == "weigh")),
+            _by_row(shares * (shares > _NEGLIGIBLE)),
+        )
 
-    def _context(self, block: Block) -> list[list[tuple[int, float]]]:
-        shares: list[list[tuple[int, float]]] = [[] for _ in block.present]
-        if any(self._bands):
-            context = block.context
-            rows, columns = np.nonzero(context > _NEGLIGIBLE)
-            values = context[rows, columns].tolist()
-            for row, column, value in zip(rows.tolist(), columns.tolist(), values, strict=True):
-                shares[row].append((column, value))
-        return shares
+    def _vote(self, row: _Row, referents: Referents, barred: dict[int, int]) -> list[Vote]:
+        of, own, candidates = referents.of, referents.of[row.anaphor], row.candidates
+        states = dict.fromkeys((of[other] for other in barred), _RULED_OUT)
+        votes: dict[Referent, Vote] = {}
 
-    def _vote(
-        self,
-        entities: Entities,
-        anaphor: int,
-        kind: int,
-        candidates: Sequence[int],
-        matches: list[_Match],
-        barred: list[int],
-        context: list[tuple[int, float]],
-    ) -> dict[Entity, list[int]]:
-        """For each proposed chain: its vector, its nearest matched column, and its state."""
-        entity_of, own = entities.of, entities.of[anaphor]
-        states = dict.fromkeys((entity_of[other] for other in barred), -1)
-        votes: dict[Entity, list[int]] = {}
+        def state_of(chain: Referent) -> int:
+            ruled_out = referents.separator.conflict(own, chain)
+            states[chain] = (
+                _RULED_OUT if ruled_out else chain.state | _AGREES * bool(chain.fits & own.fits)
+            )
+            return states[chain]
 
-        def state_of(entity: Entity) -> int:
-            open_to_it = entities.compatible(anaphor, entity.last)
-            agreement = _AGREES if entity.fits & own.fits else 0
-            states[entity] = entity.state | agreement if open_to_it else -1
-            return states[entity]
+        def vote_for(chain: Referent, column: int) -> Vote:
+            if chain not in votes:
+                votes[chain] = Vote(chain.last, states[chain], column, {})
+            return votes[chain]
 
-        for number, mask in matches:
-            asked, wanted = self._demands[number]
+        for rule, mask in row.matches:
+            asked, wanted = self._demands[rule]
             while mask:
-                column = self._first(number, mask)
-                entity = entity_of[candidates[column]]
-                state = states.get(entity) or state_of(entity)
-                if state > 0 and state & asked == wanted:
-                    vote = votes.setdefault(entity, [0, column, state])
-                    vote[0] |= 1 << number
-                    vote[1] = min(vote[1], column)
+                column = self._first(rule, mask)
+                chain = of[candidates[column]]
+                state = states.get(chain) or state_of(chain)
+                if state != _RULED_OUT and state & asked == wanted:
+                    vote_for(chain, column).add(rule, column, candidates[column])
                     break
                 mask ^= 1 << column
-        _mark_the_favourite(votes)
-        shares: dict[Entity, float] = {}
-        columns: dict[Entity, int] = {}
+        _mark_the_favourite(list(votes.values()))
+        by_chain: dict[Referent, dict[int, float]] = {}
         ruled_out = 0.0
-        for column, share in context:
-            entity = entity_of[candidates[column]]
-            if (states.get(entity) or state_of(entity)) > 0:
-                shares[entity] = shares.get(entity, 0.0) + share
-                columns.setdefault(entity, column)
-            else:
+        for column, share in row.shares:
+            chain = of[candidates[column]]
+            if (states.get(chain) or state_of(chain)) == _RULED_OUT:
                 ruled_out += share
+            else:
+                by_chain.setdefault(chain, {})[column] = share
+        totals = [sum(shares.values()) for shares in by_chain.values()]
         left = max(1 - ruled_out, _LEAST_LEFT)
-        most = max(shares.values(), default=0.0)
-        for entity, share in shares.items():
-            for low, high, bit in self._bands[kind]:
-                if low < min(share / left, 1) <= high:
-                    vote = votes.setdefault(entity, [0, columns[entity], states[entity]])
-                    vote[0] |= bit
-                    vote[1] = min(vote[1], columns[entity])
-                    vote[2] |= _LIKELIEST if share == most else 0
-        return votes
+        for (chain, shares), total in zip(by_chain.items(), totals, strict=True):
+            for low, high, rule in self._bands[row.kind]:
+                if low < min(total / left, 1) <= high:
+                    vote = vote_for(chain, min(shares))
+                    vote.add(rule, min(shares), candidates[max(shares, key=shares.__getitem__)])
+                    vote.state |= _LIKELIEST * (total == max(totals))
+        return list(votes.values())
 
     def _cues_for(self, state: int) -> int:
         if state not in self._cues_by_state:
@@ -185,15 +195,23 @@ class Voters:
         return self._cues_by_state[state]
 
 
+def _by_row(table: NDArray[Any]) -> list[list[tuple[int, Any]]]:
+    """For each row, the columns that are not zero, with their values."""
+    rows, columns = np.nonzero(table)
+    found = list(zip(columns.tolist(), table[rows, columns].tolist(), strict=True))
+    edges = np.searchsorted(rows, np.arange(len(table) + 1)).tolist()
+    return [found[low:high] for low, high in pairwise(edges)]
+
+
 def _holding(cues: Masks, column: int) -> int:
     """The cues that hold of one candidate, as the bits of a vector."""
     held = (cues & _COLUMNS[column]).astype(bool)
     return int.from_bytes(np.packbits(held, bitorder="little"), "little")
 
 
-def _mark_the_favourite(votes: dict[Entity, list[int]]) -> None:
-    ranked = sorted(votes.values(), key=lambda vote: vote[0].bit_count())
-    if len(ranked) == 1:
-        ranked[0][2] |= _UNRIVALLED | _FAVOURED
-    elif ranked and ranked[-1][0].bit_count() > ranked[-2][0].bit_count():
-        ranked[-1][2] |= _FAVOURED
+def _mark_the_favourite(votes: list[Vote]) -> None:
+    votes.sort(key=lambda vote: len(vote.matches), reverse=True)
+    if len(votes) == 1:
+        votes[0].state |= _UNRIVALLED | _FAVOURED
+    elif votes and len(votes[0].matches) > len(votes[1].matches):
+        votes[0].state |= _FAVOURED

@@ -1,0 +1,49 @@
+"""What is taken for granted. The model's `assume` rules turn each on, and set its line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, overload
+
+import numpy as np
+
+from cocktail.arrays import Flags, Floats
+
+# fmt: off
+Assumption: TypeAlias = Literal[
+    # Which words anchor a mention
+    "likely-mention", "any-pronoun", "pronoun-but-it", "argument", "taken-up", "relative-pronoun",
+    "coordination", "whole-name", "weather-it", "ambient-it", "expletive-it",
+    # Where a mention ends
+    "whole-modifier", "parsed-end", "with-appositive", "with-possessive-ending",
+    # What a mention is
+    "company", "titled-person", "listed-person", "listed-animal", "word-for-person",
+    "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
+    "stated-they",
+    # Which links and chains are kept
+    "none-alone", "second-link", "second-link-when-bound", "lone-mention",
+]
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    scheme: str
+    lines: Mapping[str, float]  # those that are on, each with the chance at which it applies
+
+    def __contains__(self, name: Assumption) -> bool:
+        return name in self.lines
+
+    @overload
+    def above(self, name: Assumption, chance: float) -> bool: ...
+    @overload
+    def above(self, name: Assumption, chance: Floats) -> Flags: ...
+    def above(self, name: Assumption, chance: float | Floats) -> bool | Flags:
+        """Whether a chance is over an assumption's line. Nothing is, if that is turned off."""
+        return chance > self.lines.get(name, np.inf)
+
+    @overload
+    def below(self, name: Assumption, chance: float) -> bool: ...
+    @overload
+    def below(self, name: Assumption, chance: Floats) -> Flags: ...
+    def below(self, name: Assumption, chance: float | Floats) -> bool | Flags:
+        return chance < self.lines.get(name, -np.inf)

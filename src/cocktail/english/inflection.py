@@ -1,0 +1,35 @@
+"""The forms that verbs and names take when a name stands in for a pronoun."""
+
+import re
+
+IN_FULL = {"'re": "are", "'ve": "have", "'ll": "will"}
+PLURAL_BE = frozenset({"are", "were"})
+_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_UNCHANGING = frozenset({"will", "would", "had", "ai"})
+_PERFECT = frozenset({"been", "got", "had"})
+
+
+def singular(verb: str) -> str:
+    """The form for one subject: "study" gives "studies"."""
+    if verb in _UNCHANGING or not verb.isalpha():
+        return verb
+    if verb in _SINGULAR:
+        return _SINGULAR[verb]
+    if re.search("[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
+
+
+def in_full(clitic: str, following: str, past: bool, passive: bool) -> str | None:
+    """What "'s" or "'d" stands for, by the word that follows and whether that is a past form."""
+    if clitic == "'d":
+        return "had" if past or following in {*_PERFECT, "better"} else "would"
+    if clitic == "'s":
+        return "has" if (past and not passive) or following in _PERFECT else "is"
+    return IN_FULL.get(clitic)
+
+
+def possessive(phrase: str, plural: bool, apostrophe: str) -> str:
+    """ "The sailors' boat", but "Ada and Miles's boat"."""
+    bare = plural and phrase.endswith("s") and " and " not in phrase
+    return phrase + apostrophe + "s" * (not bare)
