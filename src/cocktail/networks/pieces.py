@@ -8,7 +8,7 @@ import json
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
@@ -159,4 +159,7 @@ class BytePairs(Pieces):
         return {name: np.array(values, np.int64) for name, values in columns.items()}
 
 
-KINDS_OF_PIECES = {"word-pieces": WordPieces, "byte-pairs": BytePairs}
+KINDS_OF_PIECES: dict[str, Callable[[Path], Pieces]] = {
+    "word-pieces": WordPieces,
+    "byte-pairs": BytePairs,
+}

@@ -44,10 +44,11 @@ def reasons(text: str, link: Link, descriptions: Mapping[str, str]) -> Iterator[
         yield f"{side:<7} {each.weight:+.2f}  {rule(each.name)}{note}"
     rest = [each.weight for each in link.evidence if each not in shown]
     if rest or link.base:
-        yield f"{'':<7} {sum(rest) + link.base:+.2f}  The base ({link.base:+.2f}), and {len(rest)} weaker reasons."
-    for other in link.runners_up:
-        lost = f" It scores higher, but lost to: {rule(other.lost_to)}" if other.lost_to else ""
-        yield f"runner-up: {place(other.matched)}, {other.confidence:.0%}.{lost}"
+        others = f"The base ({link.base:+.2f}), and {len(rest)} weaker reasons."
+        yield f"{'besides':<7} {sum(rest) + link.base:+.2f}  {others}"
+    for rival in link.runners_up:
+        lost = f" It scores higher, but lost to: {rule(rival.lost_to)}" if rival.lost_to else ""
+        yield f"runner-up: {place(rival.matched)}, {rival.confidence:.0%}.{lost}"
 
 
 def _telling(link: Link, descriptions: Mapping[str, str]) -> list[Evidence]:
