@@ -50,9 +50,9 @@ class Resolution:
     def lost_to(self, anaphor: int, rival: Proposal) -> str:
         """The rule, or else the step, that kept an anaphor from a chain proposed for it."""
         of = self._referents.of
-        if conflict := self._referents.conflict(anaphor, rival.nearest):
+        if conflict := self._referents.conflict(anaphor, rival.matched):
             return conflict
-        if (rule := self._forbidden.get(frozenset((of[anaphor], of[rival.nearest])))) is not None:
+        if (rule := self._forbidden.get(frozenset((of[anaphor], of[rival.matched])))) is not None:
             return self.proposer.heuristics[rule].name
         if not rival.taken:
             chosen = self.done.proposals[anaphor][0]
@@ -89,7 +89,7 @@ def resolve(
     method = method if any(scales.counted for scales in proposer.scales) else "ordered"
     hinted = list(_hinted(analysis))
     proposed = [
-        Tie(i, p.nearest, p.probability, p) for i, own in enumerate(done.proposals) for p in own
+        Tie(i, p.matched, p.probability, p) for i, own in enumerate(done.proposals) for p in own
     ]
     bonds = [] if literal else [Tie(i, j, p.probability, p) for (i, j), p in done.bonds.items()]
     rels = {_pair(tie): value for tie in proposed if (value := _rel(tie, method)) is not None}
