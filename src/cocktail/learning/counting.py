@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from cocktail.arrays import Floats
@@ -110,19 +110,27 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Cou
     rows = (prior.get(kind, Counts()) for kind in KINDS)
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
     shared, own = _FROM_A_MODEL if prior else _FROM_NOTHING
-    firmness = np.array([shared, *[own] * len(KINDS)])[:, None]
 
     def loss(flat: Floats) -> tuple[float, Floats]:
-        change = flat.reshape(-1, width)
-        odds = design @ (start + change[0] + change[1:]).ravel()
-        slope = (design.T @ (times * (expit(odds) - right))).reshape(-1, width)
-        value = times @ (np.logaddexp(0, odds) - right * odds) + (firmness * change**2).sum() / 2
-        return value, (np.vstack([slope.sum(0), slope]) + firmness * change).ravel()
+        change = flat.reshape(-1, width) - start
+        # The part of the change that all kinds share, at its best for these weights.
+        common = own * change.sum(0) / (shared + own * len(KINDS))
+        odds = design @ flat
+        value = times @ (np.logaddexp(0, odds) - right * odds)
+        value += (shared * (common**2).sum() + own * ((change - common) ** 2).sum()) / 2
+        return value, design.T @ (times * (expit(odds) - right)) + own * (change - common).ravel()
 
-    guess = np.zeros((len(KINDS) + 1) * width)
-    fitted = minimize(loss, guess, jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
-    change = fitted.x.reshape(-1, width)
-    weights: Floats = start + change[0] + change[1:]
+    # A rule that proposes a link is never a reason against it.
+    least = np.tile([*(0 if h.proposes else -np.inf for h in heuristics), -np.inf], len(KINDS))
+    fitted = minimize(
+        loss,
+        np.maximum(start.ravel(), least),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(least, np.inf),
+        options={"ftol": 1e-7},
+    )
+    weights: Floats = fitted.x.reshape(-1, width)
     return weights
 
 
