@@ -90,8 +90,8 @@ def _empty_it(words: Words, assumed: Assumptions) -> Flags:
     """The "it" of "it is raining", "it grew late" and "it seems that"."""
     chance, head = words.reading.mention_chance, words.reading.head
     subject = words.attached_as("nsubj expl")
-    ambient = words.among(frozenset({"dark", "darker", "late"}))
-    ambient = words.child(ambient & words.attached_as("xcomp")) >= 0
+    ambient = words.among(lexicon.AMBIENT)
+    ambient |= words.child(ambient & words.attached_as("xcomp")) >= 0
     empty = subject & words.among(lexicon.WEATHER)[head] & ("weather-it" in assumed)
     empty |= subject & ambient[head] & assumed.below("ambient-it", chance)
     empty |= words.attached_as("expl") & assumed.below("expletive-it", chance)

@@ -30,6 +30,7 @@ AMBIENT, ENDEARMENTS = _listed("ambient"), _listed("endearments")
 NAME_JOINERS, YOUTHFUL_TITLES = _listed("name_joiners"), _listed("youthful_titles")
 TITLE_SPELLINGS: dict[str, str] = dict(pair.split("/") for pair in _listed("title_spellings"))
 SURNAME_TITLES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - GIVEN_NAME_TITLES
+PROPER_ADJECTIVES = _listed("proper_adjectives")
 INDEFINITE_ARTICLES = _listed("indefinite_articles")
 ADDRESSING_PREPOSITIONS = _listed("addressing_prepositions")
 LOCATING_PREPOSITIONS = _listed("locating_prepositions")

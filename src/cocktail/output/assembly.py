@@ -70,7 +70,11 @@ class Assembler:
     def _link(self, mention: int, nearest: int, chain: set[int]) -> Link:
         decision, spans = self.found.decisions[mention], self.spans
         tie, confidence = decision.tie, decision.probability
-        others = [p for p in self.found.done.proposals[mention] if chain.isdisjoint((p.nearest, p.matched))]
+        others = [
+            p
+            for p in self.found.done.proposals[mention]
+            if chain.isdisjoint((p.nearest, p.matched))
+        ]
         others.sort(key=lambda other: -other.probability)
         runners_up = tuple(
             self._weighed(

@@ -1,6 +1,5 @@
 """What each mention would become if its chain's name stood in its place."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from cocktail.english import inflection, lexicon, tags
@@ -13,9 +12,6 @@ from cocktail.output.verbs import Verbs
 
 _PERSONAL, _POSSESSIVE, _DEFINITE, _NAME = map(
     KINDS.index, ("personal", "possessive", "definite", "name")
-)
-_NATIONALITY = re.compile(
-    r"(?!Human|Urban|Mean|Clean|Foolish|Selfish)\w+(an|ish|ese|i)|French|Dutch|Greek|Swiss"
 )
 _DEEPEST = 2  # possessors within a name: "her sister's house"
 
@@ -135,7 +131,7 @@ class Substituter:
         if (
             common
             and self._capital(first, False)
-            and not (tag in tags.ADJECTIVE and _NATIONALITY.fullmatch(form))
+            and not (tag in tags.ADJECTIVE and form.lower() in lexicon.PROPER_ADJECTIVES)
         ):
             return form.lower()
         return form
