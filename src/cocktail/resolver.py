@@ -199,7 +199,8 @@ def resolve_document(
     resolver: Resolver, document: Document, gold_mentions: bool = False, hints: HintSource = None
 ) -> Result:
     """For the shells around the resolver. Of the document's chains, only spans get through."""
-    bare = not (document.tokens or document.original is not None or "chains" in document.fields)
+    bare = not (document.tokens or document.chains or document.original is not None)
+    bare &= "chains" not in document.fields
     if gold_mentions and bare and document.text.strip():
         raise CocktailError(f"{document.where}: --gold-mentions needs an input that marks mentions")
     return resolver._resolve(document, document.mention_spans if gold_mentions else None, hints)

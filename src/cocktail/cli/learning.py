@@ -12,6 +12,7 @@ from cocktail.errors import CocktailError
 if TYPE_CHECKING:
     from cocktail.analysis.assumptions import Assumptions
     from cocktail.document import Document
+    from cocktail.formats.inputs import Dialect
     from cocktail.learning.cases import Case
     from cocktail.networks.network import Network
 
@@ -48,6 +49,8 @@ def heuristics(
 def autotag(
     corpus: options.Corpus,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     output: Annotated[
         Path | None, Option("-o", "--output", help="Write every link here, as JSON lines.")
     ] = None,
@@ -55,12 +58,13 @@ def autotag(
 ) -> None:
     """Generate every link that a corpus implies, and print the paper's Table 1."""
     from cocktail.files import write_whole
-    from cocktail.formats.inputs import read_documents
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.learning.autotag import link_records, table
 
-    documents = read_documents(corpus, source)
+    dialect = Dialect(source, encoding, word_column)
+    documents = read_documents(corpus, dialect)
     if output:
-        _check_outputs([output], corpus, source)
+        _check_outputs([output], corpus, dialect)
         write_whole(output, (line for document in documents for line in link_records(document)))
     counts = table(documents)
     if as_json:
@@ -75,6 +79,8 @@ def autotag(
 def mine(
     corpus: options.Corpus,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
@@ -83,11 +89,13 @@ def mine(
     top: Annotated[int, Option(min=1, help="The most rules for each kind of anaphor.")] = 5,
 ) -> None:
     """Rank rules by their coverage of a corpus, ready to paste into a model."""
+    from cocktail.formats.inputs import Dialect
     from cocktail.heuristics.model import as_toml, load_model
     from cocktail.learning import mining
     from cocktail.learning.adapting import with_conventions
 
-    documents = _annotated(corpus, source)
+    dialect = Dialect(source, encoding, word_column)
+    documents = _annotated(corpus, dialect)
     assumed = with_conventions(
         load_model(model), _network(network), documents, None, None
     ).assumptions
@@ -107,6 +115,8 @@ def train(
     corpus: options.Corpus,
     output: options.ModelOutput,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
     rules_only: options.RulesOnly = False,
@@ -114,11 +124,13 @@ def train(
     singletons: options.Singletons = None,
 ) -> None:
     """Adapt a model to a corpus, by counting the evidence for its rules there."""
+    from cocktail.formats.inputs import Dialect
     from cocktail.heuristics.model import load_model
     from cocktail.learning.adapting import count_all, prepare_both, with_conventions
 
-    _check_outputs([output], corpus, source, [Path(model)])
-    documents = _annotated(corpus, source)
+    dialect = Dialect(source, encoding, word_column)
+    _check_outputs([output], corpus, dialect, [Path(model)])
+    documents = _annotated(corpus, dialect)
     start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
     cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
     count_all(start, start, cases, rules_only, terminal.track).save(output)
@@ -130,6 +142,8 @@ def bootstrap(
     output: options.ModelOutput,
     unlabelled: options.Unlabelled = None,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
@@ -143,13 +157,15 @@ def bootstrap(
 ) -> None:
     """Adapt a model to a corpus, and learn new rules from it and from unlabelled text."""
     from cocktail.files import write_whole
+    from cocktail.formats.inputs import Dialect
     from cocktail.heuristics.model import load_model
     from cocktail.learning import bootstrapping
     from cocktail.learning.adapting import count_all, prepare_both, with_conventions
     from cocktail.output.curve import learning_curve
 
-    _check_outputs(filter(None, (output, plot)), corpus, source, [Path(model)], unlabelled or ())
-    documents, passages = _annotated(corpus, source), _passages(unlabelled, words)
+    dialect = Dialect(source, encoding, word_column)
+    _check_outputs(filter(None, (output, plot)), corpus, dialect, [Path(model)], unlabelled or ())
+    documents, passages = _annotated(corpus, dialect), _passages(unlabelled, encoding, words)
     start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
     cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
     curve: dict[str, list[float]] = {"precision": [], "recall": [], "f1": []}
@@ -179,6 +195,8 @@ def crossval(
     corpus: options.Corpus,
     unlabelled: options.Unlabelled = None,
     source: options.From = None,
+    encoding: options.Encoding = "UTF-8",
+    word_column: options.WordColumn = None,
     model: options.ModelName = "general",
     network: options.NetworkName = "small",
     gold_mentions: options.GoldMentions = False,
@@ -190,18 +208,19 @@ def crossval(
     as_json: options.Json = False,
 ) -> None:
     """Cross-validate from the seed rules, ten documents a fold, and print the paper's Table 4."""
-    from cocktail.formats.inputs import read_documents
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.heuristics.model import load_model
     from cocktail.learning.adapting import annotated, with_conventions
     from cocktail.learning.crossval import cross_validate
     from cocktail.scoring.metrics import summarise
 
+    dialect = Dialect(source, encoding, word_column)
     sourced = [
-        (str(path), document) for path in corpus for document in read_documents([path], source)
+        (str(path), document) for path in corpus for document in read_documents([path], dialect)
     ]
     documents, passages = (
         annotated([document for _, document in sourced]),
-        _passages(unlabelled, words),
+        _passages(unlabelled, encoding, words),
     )
     start = with_conventions(load_model(model), _network(network), documents, scheme, None)
     cases = _cases(documents, _network(network), start.assumptions, gold_mentions)
@@ -229,7 +248,7 @@ def crossval(
 def _check_outputs(
     outputs: Iterable[Path],
     corpus: Sequence[Path],
-    source: str | None,
+    dialect: "Dialect",
     others: Sequence[Path] = (),
     unlabelled: Sequence[Path] = (),
 ) -> None:
@@ -237,7 +256,7 @@ def _check_outputs(
     from cocktail.files import refuse_overwriting
     from cocktail.formats.inputs import find_inputs
 
-    inputs = find_inputs(corpus, source) + (find_inputs(unlabelled) if unlabelled else [])
+    inputs = find_inputs(corpus, dialect) + (find_inputs(unlabelled) if unlabelled else [])
     for output in outputs:
         if output.is_dir() or not output.parent.is_dir():
             raise CocktailError(
@@ -252,11 +271,11 @@ def _network(name: str) -> "Network":
     return load_network(name)
 
 
-def _annotated(corpus: Sequence[Path], source: str | None) -> "Sequence[Document]":
+def _annotated(corpus: Sequence[Path], dialect: "Dialect") -> "Sequence[Document]":
     from cocktail.formats.inputs import read_documents
     from cocktail.learning.adapting import annotated
 
-    return annotated(read_documents(corpus, source))
+    return annotated(read_documents(corpus, dialect))
 
 
 def _cases(
@@ -270,11 +289,13 @@ def _cases(
     ]
 
 
-def _passages(paths: Sequence[Path] | None, most: int) -> "list[Document]":
-    from cocktail.formats.inputs import read_documents
+def _passages(paths: Sequence[Path] | None, encoding: str, most: int) -> "list[Document]":
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.learning.unlabelled import passages
 
-    chosen, taken, total = passages(read_documents(paths) if paths else [], most)
+    chosen, taken, total = passages(
+        read_documents(paths, Dialect(encoding=encoding)) if paths else [], most
+    )
     if taken < total:
         terminal.say(f"using {taken:,} of the {total:,} unlabelled words; --words sets the limit")
     return chosen

@@ -1,6 +1,5 @@
 """A model: a scheme, its heuristics, and the evidence counted for them. One TOML file."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from os import PathLike
@@ -20,9 +19,10 @@ from pydantic import (
 
 from cocktail.analysis.assumptions import Assumptions
 from cocktail.errors import CocktailError
-from cocktail.files import complaint, read_text, write_whole
+from cocktail.files import complaint, write_whole
 from cocktail.heuristics.migration import from_version_1
 from cocktail.heuristics.rule import Heuristic, Scheme
+from cocktail.structured import read_settings
 
 FOLDER = Path(__file__).parent.parent / "data" / "models"
 SHIPPED = ("general", "muc", "literary")
@@ -153,10 +153,7 @@ def load_model(source: str | PathLike[str]) -> Model:
     path = FOLDER / f"{name}.toml" if name in (*SHIPPED, "seeds") else Path(source)
     if not path.suffix and not path.exists():
         raise CocktailError(f"{source}: no such model; choose from {', '.join(SHIPPED)}, or a file")
-    try:
-        content = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CocktailError(f"{path}: not a model in TOML: {error}") from None
+    content = read_settings(path, "a model")
     version = content.get("version")
     if isinstance(version, int) and version > VERSION:
         raise CocktailError(f"{path}: written by a later release of cocktail; upgrade to read it")

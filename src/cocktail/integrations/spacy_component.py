@@ -33,9 +33,7 @@ class Component:
         from cocktail.resolver import Resolver
         from cocktail.settings import Settings
 
-        saved = json.loads(self.to_bytes())
-        settings = Settings.load("seeds", **self._options).model_dump() | saved
-        return Resolver(Settings.model_validate(settings))
+        return Resolver(Settings.restore(self.to_bytes().decode(), _SAVED, **self._options))
 
     def __call__(self, doc: Doc) -> Doc:
         from cocktail.resolver import resolve_document
