@@ -231,7 +231,7 @@ def test_the_flat_tree_that_we_write_is_not_read_as_syntax(call, save):
 def test_what_only_json_can_hold_reads_back(call, save, form):
     record = {"text": "Zoe\u0308\0 \ud83d met herself.", "clusters": [[[0, 4], [12, 19]]]}
     save("a.jsonl", json.dumps(record))
-    assert "U+FFFD" in call(f"convert a.jsonl --to {form} -o out.{form}").err
+    assert "written as □" in call(f"convert a.jsonl --to {form} -o out.{form}").err
     assert json.loads(call(f"score a.jsonl out.{form} --json").out)["conll"] == 1
 
 

@@ -18,6 +18,7 @@ _ESCAPES |= {escape.lower(): bracket for escape, bracket in _ESCAPES.items()}
 _ESCAPES |= {"/.": ".", "/?": "?", "/-": "-"}
 # JSON can hold these, and a text file cannot: NUL, and half a surrogate pair.
 UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+STAND_IN = "□"  # the UD validator takes U+FFFD for a fault of encoding
 
 
 class TextBuilder:
@@ -139,11 +140,9 @@ def report_loss(document: Document, form: str, what: str, mentions: Sequence[Mar
 
 def writable(document: Document, written: str) -> str:
     """One character stands for one, so offsets hold."""
-    text, count = UNWRITABLE.subn("\ufffd", written)
+    text, count = UNWRITABLE.subn(STAND_IN, written)
     if count:
-        warn(
-            f"{document.where}: a text file cannot hold NUL or a lone surrogate: written as U+FFFD"
-        )
+        warn(f"{document.where}: NUL or a lone surrogate is written as {STAND_IN}")
     return text
 
 

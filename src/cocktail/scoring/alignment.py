@@ -14,7 +14,7 @@ from cocktail.errors import CocktailError
 from cocktail.files import warn
 from cocktail.formats import jsonlines
 from cocktail.formats.brat import file_stem
-from cocktail.formats.tokenised import UNWRITABLE, TokenView
+from cocktail.formats.tokenised import STAND_IN, UNWRITABLE, TokenView
 
 
 def pair_documents(
@@ -86,7 +86,7 @@ def _mapping(key: Document, response: Document) -> Callable[[Span], Span]:
 
 def _characters(text: str) -> tuple[str, Ints]:
     """All but white space, and the offset of each, in a form that no writer of ours changes."""
-    text = UNWRITABLE.sub("\ufffd", text)
+    text = UNWRITABLE.sub(STAND_IN, text)
     forms = {character: normalize("NFD", character).strip() for character in set(text)}
     pieces = [forms[character] for character in text]
     return "".join(pieces), np.arange(len(text)).repeat(list(map(len, pieces)))
