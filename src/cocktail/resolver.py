@@ -10,6 +10,7 @@ from cocktail.analysis.analyser import analyse
 from cocktail.analysis.words import read_words
 from cocktail.document import Document, Span
 from cocktail.errors import CocktailError
+from cocktail.formats import chats
 from cocktail.formats.tokenised import from_sentences
 from cocktail.heuristics.blocks import Blocks
 from cocktail.hints import HintSource, load_hints
@@ -153,6 +154,37 @@ class Resolver:
         voices = tuple(zip(starts, (speaker for speaker, _ in said), strict=False))
         text = "\n".join(text for _, text in said)
         return self._resolve(Document("", text, turns=voices, source="turns"), None, hints)
+
+    def rewrite_messages(
+        self, messages: Iterable[chats.Message], *, hints: HintSource = None, **options: Any
+    ) -> list[chats.Message]:
+        """Rewrite a chat, so that each of its messages stands alone.
+
+        Args:
+            messages: each a mapping with "role" and "content". Questions come from "user".
+            hints: these replace the resolver's own.
+            **options: those of `Result.rewrite`.
+
+        Returns:
+            A copy of the list, with names in place of pronouns and all else as it was.
+        """
+        listed = list(messages)
+        text, turns = chats.joined(listed, "messages")
+        result = self._resolve(Document("", text, turns=turns, source="messages"), None, hints)
+        return chats.changed(listed, result.rewrite(**options)._changes)
+
+    def rewrite_last_turn(
+        self, messages: Iterable[chats.Message], *, hints: HintSource = None, **options: Any
+    ) -> str:
+        """Turn a follow-up question into one that stands alone, to search with.
+
+        Args:
+            messages, hints, **options: as for `rewrite_messages`.
+
+        Returns:
+            The text of the last message, rewritten.
+        """
+        return chats.joined(self.rewrite_messages(messages, hints=hints, **options)[-1:], "")[0]
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Result]:
         """Resolve many texts, one at a time.

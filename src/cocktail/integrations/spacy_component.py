@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -22,7 +23,16 @@ _SAVED = "cocktail.json"
 
 
 class Component:
-    def __init__(self, model: str, hints: Any, options: dict[str, Any]) -> None:
+    def __init__(
+        self, model: str, hints: Any, options: dict[str, Any], rewriting: dict[str, Any]
+    ) -> None:
+        from cocktail.output.rewriting import Rewriting
+
+        self._rewriting = dict(
+            Rewriting.checked(
+                {name: value for name, value in rewriting.items() if value is not None}
+            )
+        )
         self._sources, self._options = (model, hints), options
         self._saved: str | None = None
         # As early as this, since a child process may get the component and not the module's state.
@@ -55,7 +65,9 @@ class Component:
             for span, mention in zip(spans, chain.mentions, strict=True):
                 span._.cocktail_link = mention.link and mention.link.to_dict()
         doc._.cocktail_chains = [chain.to_dict() for chain in result.chains]
-        doc._.cocktail_resolved_text = result.resolved_text
+        rewritten = result.rewrite(**self._rewriting)
+        doc._.cocktail_resolved_text = rewritten.text
+        doc._.cocktail_edits = list(map(asdict, rewritten.edits))
         return doc
 
     def __getstate__(self) -> dict[str, Any]:
@@ -88,6 +100,7 @@ def _register_extensions() -> None:
     if not Doc.has_extension("cocktail_chains"):
         Doc.set_extension("cocktail_chains", default=None)
         Doc.set_extension("cocktail_resolved_text", default=None)
+        Doc.set_extension("cocktail_edits", default=None)
         Span.set_extension("cocktail_link", default=None)
         Token.set_extension("cocktail_chain_ids", getter=_chain_ids)
 
@@ -108,6 +121,15 @@ def _chain_ids(token: Token) -> list[int]:
         "rules_only": False,
         "min_confidence": 0.0,
         "hints": None,
+        "edit_confidence": None,
+        "pronouns": None,
+        "types": None,
+        "named_only": False,
+        "keep_quotations": False,
+        "speakers": False,
+        "keep_pronouns": False,
+        "nominals": False,
+        "first_in": None,
     },
     assigns=["doc.spans"],
 )
@@ -119,9 +141,29 @@ def make_component(
     rules_only: bool,
     min_confidence: float,
     hints: Any,
+    edit_confidence: float | None,
+    pronouns: Any,
+    types: Any,
+    named_only: bool,
+    keep_quotations: bool,
+    speakers: bool,
+    keep_pronouns: bool,
+    nominals: bool,
+    first_in: str | None,
 ) -> Component:
     return Component(
         model,
         hints,
         {"network": network, "rules_only": rules_only, "min_confidence": min_confidence},
+        {
+            "edit_confidence": edit_confidence,
+            "pronouns": pronouns,
+            "types": types,
+            "named_only": named_only,
+            "keep_quotations": keep_quotations,
+            "speakers": speakers,
+            "keep_pronouns": keep_pronouns,
+            "nominals": nominals,
+            "first_in": first_in,
+        },
     )

@@ -1,12 +1,13 @@
 """Applying substitutions to a text. Every other character stays as it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from cocktail.errors import CocktailError
+from cocktail.output.chains import Chain
+from cocktail.output.rewriting import Rewriting, Unit
 
-Unit: TypeAlias = Literal["sentence", "paragraph"]
+__all__ = ["Change", "Edit", "Rewritten", "Substitution", "Unit", "rewrite"]
 Change: TypeAlias = tuple[int, int, str]
 
 
@@ -14,10 +15,15 @@ class Substitution(NamedTuple):
     """A chain's name for one mention, then any verbs that must change with it."""
 
     chain: int
-    pronoun: bool
+    mention: int
+    pronoun: str  # its family, such as "he" for "him"; "" for a nominal
+    proper: bool  # whether the name is
+    quoted: bool
     sentence: int
     paragraph: int
     changes: tuple[Change, ...]
+    gloss: Change  # in place of those: the words as they are, then the name in brackets
+    confidence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,7 @@ class Edit:
         start, end, old: the words that go, and where the original has them.
         new_start, new_end, new: the words that come, and where the new text has them.
         chain: the id of the chain whose name called for the change.
+        confidence: the chance that the new words name the right thing.
     """
 
     start: int
@@ -37,6 +44,7 @@ class Edit:
     new_end: int
     new: str
     chain: int
+    confidence: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,25 +54,47 @@ class Rewritten:
     text: str
     edits: tuple[Edit, ...]
 
+    @property
+    def _changes(self) -> list[Change]:
+        return [(edit.start, edit.end, edit.new) for edit in self.edits]
+
 
 def rewrite(
-    text: str, substitutions: Iterable[Substitution], nominals: bool, first_in: Unit | None
+    text: str, chains: Sequence[Chain], substitutions: Iterable[Substitution], options: Rewriting
 ) -> Rewritten:
-    if first_in not in (None, "sentence", "paragraph"):
-        raise CocktailError(f"first_in: {first_in!r} is neither 'sentence' nor 'paragraph'")
     changes, named, covered = [], set(), 0
-    for each in sorted(substitutions, key=lambda s: (s.changes[0][0], -s.changes[0][1])):
+    wanted = _wanted(chains, substitutions, options)
+    for each in sorted(wanted, key=lambda s: (s.changes[0][0], -s.changes[0][1])):
         start, end, _ = each.changes[0]
-        place = each.chain, getattr(each, first_in) if first_in else start
-        if (each.pronoun or nominals) and start >= covered and place not in named:
+        place = each.chain, getattr(each, options.first_in) if options.first_in else start
+        if start >= covered and place not in named:
             named.add(place)
             covered = end
-            changes += [(*change, each.chain) for change in each.changes]
+            made = [each.gloss] if options.keep_pronouns else each.changes
+            changes += [(*change, each.chain, each.confidence) for change in made]
     parts, edits, position, shift = [], [], 0, 0
-    for start, end, new, chain in sorted(changes):
+    for start, end, new, chain, confidence in sorted(changes):
         if start >= position:
             parts += [text[position:start], new]
             at = start + shift
-            edits.append(Edit(start, end, text[start:end], at, at + len(new), new, chain))
+            edits.append(
+                Edit(start, end, text[start:end], at, at + len(new), new, chain, confidence)
+            )
             position, shift = end, shift + len(new) - (end - start)
     return Rewritten("".join([*parts, text[position:]]), tuple(edits))
+
+
+def _wanted(
+    chains: Sequence[Chain], substitutions: Iterable[Substitution], options: Rewriting
+) -> Iterator[Substitution]:
+    families = options.families
+    typed = {chain.id for chain in chains if not options.types or chain.type in options.types}
+    for each in substitutions:
+        if (
+            (each.pronoun in families if each.pronoun else options.nominals)
+            and each.confidence >= options.edit_confidence
+            and each.chain in typed
+            and (each.proper or not options.named_only)
+            and not (each.quoted and options.keep_quotations)
+        ):
+            yield each

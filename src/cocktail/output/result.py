@@ -8,8 +8,9 @@ from typing import Any
 from cocktail.document import Span
 from cocktail.formats.records import RESULT_VERSION
 from cocktail.output.chains import Chain
-from cocktail.output.edits import Rewritten, Substitution, Unit, rewrite
+from cocktail.output.edits import Rewritten, Substitution, rewrite
 from cocktail.output.explanations import explain
+from cocktail.output.rewriting import Rewriting, Unit
 
 
 @dataclass(frozen=True)
@@ -33,31 +34,50 @@ class Result:
         """The text that `rewrite` gives by default."""
         return self.rewrite().text
 
-    def rewrite(self, *, nominals: bool = False, first_in: Unit | None = None) -> Rewritten:
+    def rewrite(
+        self, *, nominals: bool = False, first_in: Unit | None = None, **options: Any
+    ) -> Rewritten:
         """Put names in place of third-person pronouns.
 
         Args:
             nominals: replace definite nominals and short names too.
             first_in: replace only each chain's first in every "sentence" or "paragraph".
+            **options: any of those below.
+            edit_confidence: make only the edits that are this sure, from 0 (all of them) to 1.
+            pronouns: replace only these, in all their forms, such as ["he", "she"].
+            types: rewrite only the chains of these types, such as ["person"].
+            named_only: rewrite only the chains that have a proper name.
+            keep_quotations: leave what is in quotation marks alone.
+            speakers: replace I, we and you by their speakers too.
+            keep_pronouns: keep each pronoun, with the name after it: "it [the ferry]".
 
         Returns:
             The new text, and the edits that make it.
+
+        Raises:
+            CocktailError: if an option is unknown, or its value cannot be used.
         """
-        return rewrite(self.text, self._substitutions, nominals, first_in)
+        chosen = Rewriting.checked(options | {"nominals": bool(nominals), "first_in": first_in})
+        return rewrite(self.text, self.chains, self._substitutions, chosen)
 
     def to_dict(
-        self, *, nominals: bool = False, first_in: Unit | None = None, edits: bool = False
+        self,
+        *,
+        nominals: bool = False,
+        first_in: Unit | None = None,
+        edits: bool = False,
+        **options: Any,
     ) -> dict[str, Any]:
         """The result as `--to json` writes it.
 
         Args:
-            nominals, first_in: as for `rewrite`.
+            nominals, first_in, **options: as for `rewrite`.
             edits: list the edits too.
 
         Returns:
             Plain data, ready for `json.dumps`.
         """
-        rewritten = self.rewrite(nominals=nominals, first_in=first_in)
+        rewritten = self.rewrite(nominals=nominals, first_in=first_in, **options)
         return {
             "id": self.id,
             "text": self.text,

@@ -59,7 +59,17 @@ class Substituter:
                         anchor, m.lemmas[index] == "they" and not name.plural
                     )
                 place = int(words.sentence[anchor]), int(words.paragraph[anchor])
-                yield Substitution(number, pronoun, *place, tuple(changes))
+                start, end, _ = changes[0]
+                yield Substitution(
+                    number,
+                    index,
+                    m.lemmas[index] * pronoun,
+                    name.proper,
+                    bool(self.analysis.speech.quotation[anchor] >= 0),
+                    *place,
+                    tuple(changes),
+                    (start, end, f"{words.text[start:end]} [{new}]"),
+                )
 
     def _pronoun(self, index: int) -> list[int]:
         anchor, lower = int(self.analysis.mentions.anchor[index]), self.words.lower
