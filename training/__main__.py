@@ -39,12 +39,12 @@ def main(
         shutil.copyfile(base / recipe.vocabulary[0], output / "pieces.txt")
     pieces = KINDS_OF_PIECES[recipe.pieces](base if recipe.adapted else output)
     torch.manual_seed(seed)
-    learner = Network(recipe, read_base(base, recipe.prefix, recipe.layers))
+    learner = Network(recipe, read_base(base / WEIGHTS_FILE, recipe.prefix, recipe.layers))
     # WinoGrande's many sentences are each seen about once, so they are parsed when they are due.
     passages = {name: list(islice(corpora.load(data, name), examples)) for name in recipe.shares}
     passages |= {n: list(map(corpora.parsed, p)) for n, p in passages.items() if n != "winogrande"}
     train(learner, passages, pieces, checkpoints / f"{network}.pt", seed)
-    export(learner, base, output)
+    export(learner, base, pieces, passages["gum"][::10], output)
 
 
 if __name__ == "__main__":

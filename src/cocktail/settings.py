@@ -9,7 +9,7 @@ from cocktail.errors import CocktailError
 from cocktail.files import complaint, warn
 from cocktail.heuristics.model import Model, load_model
 from cocktail.hints import Hints, HintSource, load_hints
-from cocktail.networks.network import locate
+from cocktail.networks.store import locate
 from cocktail.resolution.decisions import Method
 from cocktail.structured import load_json
 

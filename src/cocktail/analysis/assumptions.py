@@ -20,7 +20,7 @@ Assumption: TypeAlias = Literal[
     "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
     "stated-they",
     # Which links and chains are kept
-    "none-alone", "second-link", "second-link-when-bound", "lone-mention",
+    "none-alone", "second-link", "second-link-when-bound", "lone-mention", "lone-name",
 ]
 # fmt: on
 

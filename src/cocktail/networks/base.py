@@ -21,8 +21,8 @@ _PARTS = {
 }
 
 
-def read_base(folder: Path, prefix: str, layers: int) -> Weights:
-    with safe_open(folder / WEIGHTS_FILE, "numpy") as file:
+def read_base(path: Path, prefix: str, layers: int) -> Weights:
+    with safe_open(path, "numpy") as file:
 
         def joined(*names: str) -> Floats:
             return np.concatenate([file.get_tensor(prefix + name) for name in names])

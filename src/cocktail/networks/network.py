@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf, NoSuchFile
 
 from cocktail.arrays import Flags, Floats, Ints
 from cocktail.english.labels import LABELS
 from cocktail.english.tokens import sure_sentence_starts
 from cocktail.errors import CocktailError
-from cocktail.networks.manifest import FOLDER, read_manifest
+from cocktail.networks.manifest import read_manifest
 from cocktail.networks.pieces import KINDS_OF_PIECES
 from cocktail.networks.reading import Reading
+from cocktail.networks.store import locate
 
 _POINTERS = ("head", "first", "last")  # the choices that are words of the window
 
@@ -23,11 +25,17 @@ _POINTERS = ("head", "first", "last")  # the choices that are words of the windo
 class Network:
     """The files of one folder, ready to run. It keeps nothing of any text."""
 
-    def __init__(self, folder: Path, parser: "Network | None" = None) -> None:
-        self.manifest, self._parser = read_manifest(folder), parser
-        self._reader = _session(folder / "reader.onnx")
-        self._scorer = _session(folder / "antecedents.onnx")
-        self._pieces = KINDS_OF_PIECES[self.manifest.pieces](folder)
+    def __init__(self, folder: Path) -> None:
+        try:
+            self.manifest = read_manifest(folder)
+            self._reader = _session(folder / "reader.onnx")
+            self._scorer = _session(folder / "antecedents.onnx")
+            self._pieces = KINDS_OF_PIECES[self.manifest.pieces](folder)
+        except (OSError, ValueError, Fail, InvalidProtobuf, NoSuchFile):
+            name = folder.name.partition("-")[0]
+            raise CocktailError(
+                f"{folder}: the network's files are damaged; run `cocktail download {name}`"
+            ) from None
         self._labels = {
             name: np.array([LABELS[name].index(label) for label in labels], np.int32)
             for name, labels in self.manifest.labels.items()
@@ -42,8 +50,9 @@ class Network:
     ) -> Reading:
         """`starts` marks the known sentence starts; unless they are `all_known`, more are found."""
         found: dict[str, Any] = {}
-        if self._parser:
-            found |= vars(self._parser.read(words, starts, paragraphs, all_known, scheme))
+        if self.manifest.parser:
+            parser = load_network(self.manifest.parser)
+            found |= vars(parser.read(words, starts, paragraphs, all_known, scheme))
             starts, all_known = found["starts_sentence"], True
             del found["vectors"]
         found |= self._outputs(words, starts, paragraphs, all_known, scheme)
@@ -118,17 +127,7 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
     )
 
 
-def locate(name: str) -> Path:
-    """The folder that holds a network's files."""
-    known = sorted(path.parent.name for path in FOLDER.glob("*/manifest.toml"))
-    if name not in known:
-        raise CocktailError(f"no network {name!r}; choose from {', '.join(known)}")
-    return FOLDER / name
-
-
 @cache
 def load_network(name: str) -> Network:
     """One copy of a network serves every resolver and thread of a process."""
-    folder = locate(name)
-    parser = read_manifest(folder).parser
-    return Network(folder, load_network(parser) if parser else None)
+    return Network(locate(name))

@@ -8,6 +8,7 @@ import numpy as np
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.document import Document, Span
+from cocktail.english import tags
 from cocktail.english.kinds import KINDS, PRO_FORM_KINDS
 from cocktail.english.labels import ANIMAL, ENTITY_TYPES, PERSON
 from cocktail.english.pronouns import GENDERS
@@ -42,6 +43,11 @@ class Assembler:
         reading, anchor = analysis.words.reading, analysis.mentions.anchor
         chance = reading.mention_chance[anchor] * reading.extent_chance[anchor]
         sure = chance > analysis.assumed.lines.get("lone-mention", 0)
+        named = (
+            analysis.mentions.of_kind("name")
+            | analysis.words.tagged(tags.PROPER_NOUN)[analysis.mentions.last]
+        )
+        sure |= named & analysis.assumed.above("lone-name", reading.extent_chance[anchor])
         sure |= analysis.given | (analysis.hinted >= 0)
         return [c for c in self.found.chains if len(c) > 1 or (singletons and sure[c[0]])]
 
