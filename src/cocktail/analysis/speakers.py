@@ -24,6 +24,7 @@ class Speech:
     party: Ints  # by mention: the party to the talk that it stands for, or -1
     guessed: Flags  # by mention: the party rests on turn-taking, not on an attribution
     lasting: Flags  # by mention: its voice is the narrator's or a named speaker's
+    talks: list[list[Turn]]
 
     def awaiting(self, mentions: Mentions) -> Flags:
         """Each "I" or "you" whose party is about to be named, as in: "I agree," said Ada."""
@@ -88,7 +89,7 @@ def find_speech(
     unsure = guessed[anchor] | words.attached_as("vocative")[anchor]
     _name_speakers(mentions, labelled, parties, party, unsure)
     lasting = (voice < first_fresh) & ~guessed
-    return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor])
+    return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor], talks)
 
 
 def _take_voices(turns: list[Turn], voice: Ints, says_i: Flags) -> None:

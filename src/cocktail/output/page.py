@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from cocktail.document import Span, check_depth
+from cocktail.output.annotated import Annotated
 from cocktail.output.chains import Chain, Mention
 from cocktail.output.listing import quote
 from cocktail.output.mistakes import Key, Mistake
@@ -55,6 +56,16 @@ def article(
     descriptions: Mapping[str, str],
     key: Iterable[Iterable[Span]] | None,
 ) -> str:
+    return draw(Annotated(title, text, chains, descriptions=descriptions), key)
+
+
+def draw(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:
+    title, text, chains, descriptions = (
+        annotated.id,
+        annotated.text,
+        annotated.chains,
+        annotated.descriptions,
+    )
     mistakes = [] if key is None else Key(key).mistakes(chains)
     errors: dict[Span, list[Mistake]] = defaultdict(list)
     for mistake in mistakes:
