@@ -12,8 +12,12 @@ from cocktail.analysis.mentions import Mentions
 from cocktail.analysis.quotations import find_quotations
 from cocktail.analysis.words import Words
 from cocktail.arrays import Flags, Ints, flags, number
-from cocktail.english.pronouns import FOR_THE_SPEAKER
+from cocktail.english import lexicon, speech, tags
+from cocktail.english.pronouns import FOR_THE_SPEAKER, SHE, SOMEONE
 from cocktail.networks.features import NEAR
+
+_OFTEN = 3  # calls by one name
+_MOSTLY = 0.2  # of its calls, since the listener of most is not known yet
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Speech:
     party: Ints  # by mention: the party to the talk that it stands for, or -1
     guessed: Flags  # by mention: the party rests on turn-taking, not on an attribution
     lasting: Flags  # by mention: its voice is the narrator's or a named speaker's
+    called: Flags  # by mention: it is a name by which a quotation calls its listener
     talks: list[list[Turn]]
 
     def awaiting(self, mentions: Mentions) -> Flags:
@@ -87,9 +92,47 @@ def find_speech(
     party = np.where(mentions.person == 2, hearer[anchor], party)
     party = np.where((mentions.person == 1) & ~mentions.plural, voice[anchor], party)
     unsure = guessed[anchor] | words.attached_as("vocative")[anchor]
+    called = np.array([_is_call(words, mentions, quotation, n) for n in range(len(mentions))], bool)
+    own = _narrators_names(mentions, called, hearer[anchor] == 0, quotation[anchor] >= 0)
+    party[own], unsure[own] = 0, False
     _name_speakers(mentions, labelled, parties, party, unsure)
     lasting = (voice < first_fresh) & ~guessed
-    return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor], talks)
+    return Speech(speaker, quotation, voice[anchor], party, unsure, lasting[anchor], called, talks)
+
+
+def _is_call(words: Words, mentions: Mentions, quotation: Ints, index: int) -> bool:
+    """A quoted name that is set off as a call is, and as one in a list or an apposition is not."""
+    name, before = mentions.names[index], int(mentions.first[index]) - 1
+    if not name or quotation[name.last] < 0 or mentions.plural[index]:
+        return False
+    after = min(int(mentions.last[index]) + 1, len(words) - 1)
+    if words.lower[before + 1] in speech.NOT_IN_A_CALL or not mentions.fits[index] & SOMEONE:
+        return False
+    if words.relations[mentions.head[index]] == "vocative":
+        return True
+    while before > 0 and words.lower[before] in speech.BEFORE_A_CALL:
+        before -= 1
+    if quotation[before] == before or words.lower[before] in speech.STOPS:
+        return words.lower[after] == ","
+    set_off = words.tags[before] in tags.PAUSE and words.tags[after] in tags.PAUSE
+    return set_off and words.tags[before - 1] not in tags.PROPER_NOUN
+
+
+def _narrators_names(mentions: Mentions, called: Flags, to_narrator: Flags, quoted: Flags) -> Flags:
+    """The names that others often call the narrator by, and that the narration hardly uses."""
+    key = number(
+        (name.gender == SHE, name.words) if name and name.words[-1] not in lexicon.TITLES else None
+        for name in mentions.names
+    )
+
+    def count(marked: Flags) -> Ints:
+        return np.bincount(key[marked & (key >= 0)], minlength=len(key) + 1)
+
+    calls = count(called & to_narrator)
+    own = (
+        (calls >= _OFTEN) & (_MOSTLY * count(called) <= calls) & (_OFTEN * count(~quoted) <= calls)
+    )
+    return flags(own[key] & called)
 
 
 def _take_voices(turns: list[Turn], voice: Ints, says_i: Flags) -> None:

@@ -30,6 +30,7 @@ class Tagger:
         self.object = words.child(words.attached_as("obj iobj") & nominal)
         preposition = words.among(lexicon.ADDRESSING_PREPOSITIONS) & words.attached_as("case")
         someone = nominal & (words.reading.person_chance > 0.5)
+        self._person = someone & (words.reading.mention_chance > 0.5)
         self.oblique = words.child((words.child(preposition) >= 0) & someone)
 
     def after(self, end: int) -> Tag:
@@ -60,10 +61,21 @@ class Tagger:
         opens = words.reading.starts_sentence[start] or words.lower[start - 1] in speech.STOPS
         if not leads_on and opens:
             return Tag()
-        for word in self._narration(start - 1, -1, _BEFORE):
-            if self._says(word) and (speaker := self.subject(word)) >= 0:
-                return self._tag(word, speaker)
-        return Tag()
+        run = self._narration(start - 1, -1, _BEFORE)
+        verb = next(filter(self._says, run), -1)
+        if verb < 0:
+            return Tag()
+        speaker, someone = self.subject(verb), words.reading.person_chance
+        # A parse of a long sentence may lose the subject, or give "who" the wrong noun.
+        doubtful = speaker < 0 or (someone[speaker] < 0.5 and words.relations[verb] != "root")
+        if doubtful:
+            people = (w for w in run if w < verb and self._person[w] and self._may_act(w))
+            speaker = next(people, speaker)
+        return self._tag(verb, speaker)
+
+    def _may_act(self, word: int) -> bool:
+        words = self.words
+        return words.relations[word].startswith("nsubj") or words.tags[word] in tags.PROPER_NOUN
 
     def subject(self, verb: int) -> int:
         """The word for whoever does it, outside any quotation that the verb is outside of."""

@@ -18,4 +18,5 @@ DASHES = frozenset({"-", "--", "---", "----", "—", "–"})
 LEADING_ON = DASHES | {",", ":", ";"}
 STOPS = frozenset({".", "?", "!"})
 BEFORE_A_CALL = lexicon.ENDEARMENTS | {"my", "oh", "o", "ah"}
-NOT_IN_A_CALL = lexicon.INDEFINITE_ARTICLES | {"the", "his", "her", "their", "your"}
+NOT_IN_A_CALL = lexicon.INDEFINITE_ARTICLES | {"the", "his", "her", "their", "your", "poor"}
+OTHERS = frozenset({"other", "latter", "former"})

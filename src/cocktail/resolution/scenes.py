@@ -1,19 +1,23 @@
 """Who is about at each turn of quoted talk: in its tag, its narration, and its own words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
+from cocktail.analysis.attribution import Turn
 from cocktail.analysis.words import SUBJECTS
 from cocktail.arrays import Flags, Ints
-from cocktail.english import speech, tags
+from cocktail.english import lexicon, speech, tags
 from cocktail.english.kinds import PRO_FORM_KINDS
 from cocktail.english.labels import PERSON
 from cocktail.english.pronouns import HE, SHE
 from cocktail.resolution.decisions import Resolution
 
 _ABOVE = 300  # words before a turn in which to look for who is there
+_TAG = 12  # words
+_NEAR = 12  # turns
 _PAUSE = 400  # words of narration after which a scene has ended
 
 
@@ -32,7 +36,13 @@ class Scenes:
         self._within = analysis.speech.quotation[m.anchor]
         self._pronoun = m.of_kind(*PRO_FORM_KINDS)
         narrator = (m.person == 1) & ~m.plural & (self._within < 0)
-        self._named = self._count(m.of_kind("name") | narrator) > 0
+        title = words.among(lexicon.TITLES)[m.last]
+        self._name = in_cast = (analysis.cast.member >= 0) & ~title
+        self._named = self._count(in_cast | narrator) > 0
+        uses = Counter(zip(self.chain[in_cast], analysis.cast.member[in_cast], strict=True))
+        self._character = defaultdict(
+            lambda: -1, reversed([pair for pair, _ in uses.most_common()])
+        )
         self._known = self._count(~self._pronoun | narrator) > 0
         he, she = (self._count(m.gender == gender) for gender in (HE, SHE))
         self._gender = np.where(he > she, HE, np.where(she > he, SHE, 0))
@@ -45,6 +55,7 @@ class Scenes:
         self._acts = words.attached_as(SUBJECTS)[m.head] & self._someone
         self._main = words.attached_as("root conj parataxis")[words.reading.head[m.head]]
         self.called = [list(self._called(turn)) for turn in range(len(self.turns))]
+        self._spoken_of = [self._names_in(turn) for turn in self.turns]
         gaps = [abs(self._start(n) - self._end(n - 1)) for n in range(len(self.turns))]
         self._scene = np.cumsum(np.array(gaps) > _PAUSE)
 
@@ -66,12 +77,29 @@ class Scenes:
         inside = turn >= 0 and 0 <= other < len(self.turns)
         return other if inside and self._talk[other] == self._talk[turn] else -1
 
+    def follows_at_once(self, turn: int, other: int) -> bool:
+        """No more than a speech tag stands between two turns."""
+        return self._start(max(turn, other)) - self._end(min(turn, other)) <= _TAG
+
     def same_scene(self, turn: int, other: int) -> bool:
         level = self.turns[turn].within == self.turns[other].within
         return level and bool(self._scene[turn] == self._scene[other])
 
+    def speaks_near(self, mention: int, turn: int) -> bool:
+        near = self.tags[max(turn - _NEAR, 0) : turn + _NEAR]
+        return any(tag >= 0 and self.chain[tag] == self.chain[mention] for tag in near)
+
     def anaphoric(self, mention: int) -> bool:
         return bool(self._pronoun[mention] and self.m.person[mention] == 3)
+
+    def relative(self, mention: int) -> bool:
+        """As "his wife" and "the other" are, which stand for different people in other scenes."""
+        words, m = self.words, self.m
+        owned = words.tags[m.first[mention]] in tags.POSSESSIVE_PRONOUN
+        return not self.named(mention) and (owned or words.lower[m.head[mention]] in speech.OTHERS)
+
+    def named(self, mention: int) -> bool:
+        return bool(self._named[self.chain[mention]])
 
     def vague(self, mention: int) -> bool:
         """Its chain has only pronouns, and is not the narrator's."""
@@ -83,38 +111,34 @@ class Scenes:
 
     def fits(self, turn: int, speaker: int) -> bool:
         chain, tag = self.chain[speaker], self.tags[turn]
-        if self.vague(speaker) or any(self.chain[one] == chain for one in self.called[turn]):
+        if self.vague(speaker) or self._character[chain] in self._spoken_of[turn]:
+            return False
+        told = self._addressee(self.turns[turn])
+        if told >= 0 and self.chain[told] == chain and speaker != tag:
             return False
         return tag < 0 or bool(self.m.gender[tag] | self._gender[chain] != HE | SHE)
 
+    def _names_in(self, turn: Turn) -> set[int]:
+        """The characters that it names, unless as in "I am Ada"."""
+        said = (n for part in turn.stretches for n in self._between(part.start, part.stop))
+        predicate = self.analysis.grammar.predicated_of
+        named = [n for n in said if self._name[n] and predicate[n] < 0]
+        own = {part.start for part in turn.stretches}
+        return {int(self.analysis.cast.member[n]) for n in named if self._within[n] in own}
+
+    def _addressee(self, turn: Turn) -> int:
+        told = int(self._at[turn.addressee])
+        return -1 if told < 0 or self.words.lower[turn.addressee] in speech.SELVES else told
+
     def _called(self, turn: int) -> Iterator[int]:
         """Whom the tag says that it is spoken to, and the names that it calls."""
-        addressee = int(self._at[self.turns[turn].addressee])
-        if addressee >= 0 and self.words.lower[self.m.head[addressee]] not in speech.SELVES:
+        if (addressee := self._addressee(self.turns[turn])) >= 0:
             yield addressee
         for part in self.turns[turn].stretches:
             for one in self._between(part.start, part.stop):
-                own = self._within[one] == part.start and self._named[self.chain[one]]
-                if own and self._someone[one] and not self._pronoun[one] and self._set_off(one):
+                own = self._within[one] == part.start and self._name[one]
+                if own and self.analysis.speech.called[one]:
                     yield one
-
-    def _set_off(self, mention: int) -> bool:
-        """As a name that is called is, and one in a list or an apposition is not."""
-        words, m = self.words, self.m
-        before, after = int(m.first[mention]) - 1, min(int(m.last[mention]) + 1, len(words) - 1)
-        while words.lower[before] in speech.BEFORE_A_CALL:
-            before -= 1
-        if words.lower[before + 1] in speech.NOT_IN_A_CALL:
-            return False
-        opens = (
-            self.analysis.speech.quotation[before] == before or words.lower[before] in speech.STOPS
-        )
-        marked = (opens or words.tags[before] in tags.PAUSE) and words.tags[after] in tags.PAUSE
-        if words.relations[m.head[mention]] == "vocative":
-            return True
-        if opens:
-            return marked and words.lower[after] == ","
-        return marked and words.tags[before - 1] not in tags.PROPER_NOUN
 
     def _actors(self, start: int, end: int, turn: int) -> list[int]:
         within = self.turns[turn].within
