@@ -19,6 +19,10 @@ Assumption: TypeAlias = Literal[
     "company", "titled-person", "listed-person", "listed-animal", "word-for-person",
     "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
     "stated-they",
+    # Who speaks a quotation
+    "speech-tag", "pronoun-tag", "actor-before", "actor-after", "called-answers", "called-back",
+    "turn-taking", "turn-taking-back", "last-actor", "other-party",
+    "nameless-tag", "called-newcomer",
     # Which links and chains are kept
     "none-alone", "second-link", "second-link-when-bound", "lone-mention", "lone-name",
 ]

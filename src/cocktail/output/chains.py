@@ -115,6 +115,7 @@ class Chain:
     name: str
     type: str
     mentions: tuple[Mention, ...]
+    _extra: bool = field(default=False, repr=False)  # no corpus of its scheme would mark it
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
@@ -125,6 +126,7 @@ def as_markables(chains: Iterable[Chain]) -> Chains:
     return tuple(
         tuple(Markable(m.start, m.end, head=m.head, type=chain.type) for m in chain.mentions)
         for chain in chains
+        if not chain._extra
     )
 
 
