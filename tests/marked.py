@@ -38,20 +38,21 @@ class Expectation:
 
 
 def chain_at(result, span):
-    """The chain of the narrowest mention that holds the span and is headed in it or beside it."""
+    """The chain of the narrowest mention that holds the span, and is headed in it or apposed to it."""
     start, end = span
+
+    def stands_for(mention):
+        headed = mention.head[0] < end and start < mention.head[1]
+        between = result.text[mention.head[1] : start].strip()
+        apposed = mention.head[1] < start and between in ("", ",") and result.text[start].isupper()
+        return (headed or apposed) and not (mention.plural and " and " in mention.text)
+
     holding = [
         (mention.end - mention.start, chain.id)
         for chain in result.chains
         for mention in chain.mentions
         if mention.span == span
-        or (
-            mention.start <= start
-            and end <= mention.end
-            and mention.head[0] < end
-            and start < mention.head[1]
-            and not (mention.plural and " and " in mention.text)
-        )
+        or (mention.start <= start and end <= mention.end and stands_for(mention))
     ]
     return min(holding)[1] if holding else None
 

@@ -54,7 +54,10 @@ def test_the_preferred_name_and_type_are_used(resolver):
             "two entities",
         ),
         ({"entities": [{"name": "A", "pronouns": "xe"}]}, r"entities\[0\].pronouns"),
-        ({"entities": [{"name": "A", "type": "place", "pronouns": "he"}], "version": 3}, "later release"),
+        (
+            {"entities": [{"name": "A", "type": "place", "pronouns": "he"}], "version": 3},
+            "later release",
+        ),
     ],
 )
 def test_bad_hints_are_an_error(resolver, hints, message):

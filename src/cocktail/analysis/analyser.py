@@ -3,17 +3,23 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from cocktail.analysis import hinted
 from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.cast import Cast, find_cast
 from cocktail.analysis.detection import given_extents, predicted_extents
 from cocktail.analysis.grammar import Grammar, find_grammar
+from cocktail.analysis.groups import find_groups
 from cocktail.analysis.mentions import Mentions, describe
 from cocktail.analysis.speakers import Speech, find_speech
+from cocktail.analysis.terms import Terms
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Document, Span
+from cocktail.english.definitions import find_definitions
 from cocktail.english.kinds import PRONOUN_KINDS
+from cocktail.english.pointing import former_and_latter
 from cocktail.hints import Hints
 from cocktail.networks.features import Spans, candidates
 
@@ -30,6 +36,11 @@ class Analysis:
     hinted: Ints  # for each mention, its entity in the hints or -1
     allowed: Ints  # for each mention, the pronouns that the hints leave it
     spans: Spans
+    defined: (
+        Ints  # for each mention, the head word of the defined phrase that it is or names, or -1
+    )
+    groups: dict[int, list[int]]  # for a "they" with no plural to take up, the people just before
+    picked: Ints  # for "the former" and "the latter", the head word of what they pick; else -1
 
     @property
     def scheme(self) -> str:
@@ -39,19 +50,19 @@ class Analysis:
         return candidates(self._index_words())
 
     def _index_words(self) -> Iterator[list[Hashable]]:
-        spans = self.spans
-        columns = (self.cast.member, self.speech.party, spans.text, spans.initials)
-        pronouns = self.mentions.of_kind(*PRONOUN_KINDS).tolist()
-        rows = zip(spans.cores(), pronouns, *(column.tolist() for column in columns), strict=True)
-        for core, pronoun, member, party, text, initials in rows:
-            terms: list[Hashable] = [("cast", member)] if member >= 0 else []
-            if party >= 0:
-                terms.append(("party", party))
-            if initials >= 0:
-                terms.append(("initials", initials))
-            if not pronoun and member < 0:
-                terms.append(("text", text))
-            yield terms + core
+        """What finds a mention's far candidates, the surest first."""
+        spans, names = self.spans, self.mentions.names
+        nominal = ~self.mentions.of_kind(*PRONOUN_KINDS) & (self.cast.member < 0)
+        numbered = {
+            "defined": self.defined.tolist(),
+            "cast": self.cast.member.tolist(),
+            "party": self.speech.party.tolist(),
+            "initials": spans.initials.tolist(),
+            "text": np.where(nominal, spans.text, -1).tolist(),
+        }
+        for index, (core, name) in enumerate(zip(spans.cores(), names, strict=True)):
+            found: list[Hashable] = [(k, v[index]) for k, v in numbered.items() if v[index] >= 0]
+            yield found + core + ([name.words] if name else [])
 
 
 def analyse(
@@ -63,8 +74,14 @@ def analyse(
 ) -> Analysis:
     """`given` holds the spans of the mentions, if they are not to be found."""
     places = hinted.find_hinted(words, hints)
+    terms = Terms.of(words, list(find_definitions(words)) if "definition" in assumed else [])
+    picked = former_and_latter(words) if "former-latter" in assumed else {}
     if given is None:
-        extents = predicted_extents(words, assumed, [*places, *words.labels])
+        pointed = (
+            (int(words.start[n]), int(words.end[n])) for pair in picked.items() for n in pair
+        )
+        needed = [*places, *words.labels, *terms.spans(words), *pointed]
+        extents = terms.without_the_defining(predicted_extents(words, assumed, needed))
     else:
         extents = given_extents(words, given if len(words) else ())
     mentions = describe(words, extents, assumed)
@@ -85,5 +102,17 @@ def analyse(
     )
     grammar = find_grammar(words, mentions.head)
     return Analysis(
-        assumed, given is not None, words, mentions, grammar, speech, cast, entity, allowed, spans
+        assumed=assumed,
+        given=given is not None,
+        words=words,
+        mentions=mentions,
+        grammar=grammar,
+        speech=speech,
+        cast=cast,
+        hinted=entity,
+        allowed=allowed,
+        spans=spans,
+        defined=terms.by_mention(mentions, speech.quotation),
+        groups=find_groups(words, mentions) if "group" in assumed else {},
+        picked=np.array([picked.get(head, -1) for head in mentions.head.tolist()], np.int32),
     )

@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.detection import Extent
 from cocktail.analysis.words import Words
 from cocktail.english import lexicon, pronouns, tags
 from cocktail.english.labels import ANIMAL, ORGANIZATION, PERSON
 from cocktail.english.names import Name, read_name
+from cocktail.english.pointing import is_he_or_she
 from cocktail.english.pronouns import HE, IT, SHE, SOMEONE, THEY
 
 _GENDERED_NOUNS = dict.fromkeys(lexicon.MASCULINE, HE) | dict.fromkeys(lexicon.FEMININE, SHE)
@@ -32,6 +35,15 @@ class Describer:
         self.types: list[int] = words.reading.type.tolist()
         self.person_chance: list[float] = words.reading.person_chance.tolist()
         self.determiner: list[int] = words.child(words.attached_as("det nmod:poss nummod")).tolist()
+        proper = words.tagged(tags.PROPER_NOUN)
+        apposed = words.child(proper & words.attached_as("appos"))
+        naming = words.child(words.among(lexicon.NAMING_VERBS) & words.attached_as("acl"))
+        # After "the", the parse may have mistaken a sentence: "The board named Carl Voss".
+        naming[words.child(words.among(frozenset({"the"}))) >= 0] = -1
+        called = np.where(
+            naming < 0, -1, words.child(proper & words.attached_as("xcomp obj"))[naming]
+        )
+        self.beside: list[int] = np.where(apposed < 0, called, apposed).tolist()
 
     def describe(self, extent: Extent, head: int, coordination: bool) -> Attributes:
         word, tag, entity = self.words.lower[head], self.words.tags[head], self.types[head]
@@ -42,13 +54,36 @@ class Describer:
             return Attributes(f"{word} and", kind, entity, fits, plural=True)
         plainly = word in pronouns.SURE_PRONOUNS and tag not in tags.SINGULAR_PROPER_NOUN
         if plainly or (word in pronouns.PRONOUNS and tag in tags.PRONOUN):
-            return _pronoun(pronouns.PRONOUNS[word], tag, entity)
+            own = _pronoun(pronouns.PRONOUNS[word], tag, entity)
+            either = (
+                own.gender and "either-gender" in self.assumed and is_he_or_she(self.words, head)
+            )
+            return own._replace(gender=0, fits=HE | SHE) if either else own
         if word in pronouns.RELATIVES and tag in tags.WH_WORD:
             return Attributes(word, "relative", entity, SOMEONE | IT | THEY)
         if word in pronouns.DEMONSTRATIVES and extent.first == extent.last:
             plural = word in pronouns.PLURAL_DEMONSTRATIVES
             return Attributes(word, "demonstrative", entity, THEY if plural else IT, plural)
-        return self._nominal(extent, head)
+        own, beside = self._nominal(extent, head), self.beside[head]
+        if head < beside <= extent.last and "name-beside" in self.assumed:
+            return self._named_beside(own, self._nominal(extent._replace(first=head + 1), beside))
+        return own
+
+    def _named_beside(self, own: Attributes, other: Attributes) -> Attributes:
+        """ "Her cousin, Edith Maybury" has that name, and what the name says of her."""
+        described = (
+            not own.name
+            or own.name.family in lexicon.TITLES
+            or lexicon.look_up(own.lemma, False)[1] == "person"
+        )
+        personal = other.type == PERSON
+        if own.plural or not other.name or not described or (own.name and not personal):
+            return own
+        if personal and (own.fits & SOMEONE) and not own.gender:
+            own = own._replace(
+                type=PERSON, fits=other.fits, gender=other.gender, unlikely=other.unlikely
+            )
+        return own._replace(name=other.name)
 
     def _definiteness(self, head: int) -> str:
         words, determiner = self.words, self.determiner[head]
@@ -60,11 +95,20 @@ class Describer:
 
     def _nominal(self, extent: Extent, head: int) -> Attributes:
         word, tag, assumed = self.words.lower[head], self.words.tags[head], self.assumed
-        proper = tag in tags.PROPER_NOUN
+        forms = self.words.forms
+        initials = (
+            tag in tags.NOUN
+            and forms[head].isupper()
+            and 2 < len(word) < 7
+            and not forms[head - 1].isupper()
+        )
+        initials &= "capitals" in assumed
+        proper = initials or tag in tags.PROPER_NOUN
         name = read_name(self.words, head, extent.first, extent.last) if proper else None
         plural = tag in tags.PLURAL_NOUN or (
             tag in tags.NUMBER and word != "one" and word.isalpha()
         )
+        plural &= not initials
         lemma, animacy, related = lexicon.look_up(word, plural or tag in tags.VERB)
         entity, chance = self.types[head], self.person_chance[head]
         gender = name.gender if name else _GENDERED_NOUNS.get(lemma, 0)
@@ -73,7 +117,10 @@ class Describer:
         if name and name.company and "company" in assumed:
             entity, chance = ORGANIZATION, 0
         elif anyone or (name and name.title and assumed.above("titled-person", chance)):
-            entity, chance, plural = PERSON, 1, plural and not name
+            # "Mr. Jones" is one man, and "the Miss Musgroves" are several.
+            several = word.endswith("s") and self.words.lower[self.determiner[head]] == "the"
+            family = bool(name and name.title in lexicon.HONORIFICS and several)
+            entity, chance, plural = PERSON, 1, family or (plural and not name)
         elif lemma in lexicon.PEOPLE and "listed-person" in assumed:
             entity, chance = PERSON, 1
         elif animacy == "animal" and not name and assumed.below("listed-animal", chance):
@@ -83,6 +130,9 @@ class Describer:
         elif name:
             gender = 0
         fits = self._fits(entity, chance, plural, lemma)
+        party = animacy == "person" and "party" in assumed and self._is_a_term(extent, head, name)
+        fits |= IT * (party and not gender and not plural)
+        fits |= THEY * (lemma in lexicon.BUSINESSES and "business" in assumed)
         gender *= bool(fits & SOMEONE)
         fits &= gender | IT if gender else fits
         unlikely = 0
@@ -90,7 +140,7 @@ class Describer:
             fits = SOMEONE | THEY
         elif name and not gender:
             unlikely = self._unlikely_gender(name, head)
-        elif word_for_person and entity == PERSON and fits & SOMEONE:
+        elif word_for_person and entity == PERSON and fits & SOMEONE and not party:
             unlikely = IT
         kind = "name" if name else self._definiteness(head)
         return Attributes(
@@ -104,6 +154,14 @@ class Describer:
             related=related,
             name=name,
         )
+
+    def _is_a_term(self, extent: Extent, head: int, name: Name | None) -> bool:
+        """A word for a role, written as a contract writes its parties: "Buyer", "the Tenant"."""
+        words = self.words
+        lone = head - extent.first == (words.lower[extent.first] == "the")
+        listed = words.lower[head] in lexicon.TITLES or words.lower[head] in lexicon.given_names()
+        role = words.lower[head].endswith(lexicon.ROLE_ENDINGS) and not (name and name.words[1:])
+        return words.forms[head].istitle() and lone and role and not listed
 
     def _fits(self, entity: int, person_chance: float, plural: bool, lemma: str) -> int:
         if entity == ORGANIZATION:

@@ -17,7 +17,7 @@ from cocktail.english.pronouns import GENDERS, HE, SHE
 
 MAJOR = 12  # mentions; two names used this often are two people unless their words say otherwise
 _MOST_NAMESAKES = 50
-_Form = tuple[str, tuple[str, ...], str]  # title, words, suffix
+_Form = tuple[str, tuple[str, ...], str, str]  # title, words, suffix, number
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,17 @@ class Character:
     suffix: str = ""
     gender: int = 0  # from a title
     count: int = 0
+    place: int = 0  # the word at which it is first named
     hinted: bool = False
-    thing: tuple[str, ...] = ()  # the words of a much-used name that is not a person's
+    other_names: frozenset[str] = frozenset()  # middle names and nicknames
+    thing: tuple[str, ...] = ()  # the words of a much-used or numbered name that is not a person's
 
     @property
     def likely_gender(self) -> int:
         return self.gender or GENDERS.get(lexicon.given_names().get(self.given, ""), 0)
 
     def clashes(self, other: "Character") -> bool:
-        if self.given and other.given and not _same_given(self.given, other.given):
+        if self.given and other.given and not self._goes_by(other):
             return True
         if self.surname and other.surname and self.surname != other.surname:
             return not (self.given and other.given)  # she may have married
@@ -44,7 +46,15 @@ class Character:
             return True
         if self.suffix and other.suffix and self.suffix != other.suffix:
             return True
-        return {self.title, other.title} in ({"mrs", "miss"}, {"lady", "miss"})
+        titles = {self.title, other.title}
+        if titles & lexicon.RANKS and titles & lexicon.FAMILY_TITLES:
+            return True
+        return titles in lexicon.EXCLUSIVE_TITLES
+
+    def _goes_by(self, other: "Character") -> bool:
+        """Mary Louise Pennock may be Louise Pennock."""
+        middle = other.given in self.other_names or self.given in other.other_names
+        return _same_given(self.given, other.given) or (middle and self.surname == other.surname)
 
     def joined(self, other: "Character") -> "Character":
         return Character(
@@ -54,6 +64,8 @@ class Character:
             suffix=self.suffix or other.suffix,
             gender=self.gender | other.gender,
             count=self.count + other.count,
+            place=min(self.place, other.place),
+            other_names=self.other_names | other.other_names,
         )
 
 
@@ -74,7 +86,9 @@ class Cast:
 
     def names_clash(self, one: int, other: int) -> bool:
         a, b = self.characters[one], self.characters[other]
-        return not (a.thing or b.thing) and a.clashes(b)
+        if a.thing or b.thing:
+            return a.thing == b.thing and "" != a.suffix != b.suffix != ""  # Soyuz 11 and Soyuz 4
+        return a.clashes(b)
 
     def both_major(self, one: int, other: int) -> bool:
         a, b = self.characters[one], self.characters[other]
@@ -91,20 +105,35 @@ def find_cast(mentions: Mentions) -> Cast:
     names: dict[_Form, Name] = {}
     for index, name in enumerate(mentions.names):
         if name and not mentions.plural[index] and name.words[-1] not in lexicon.TITLES:
-            names[name.title, name.words, name.suffix] = name
-            uses[name.title, name.words, name.suffix].append(index)
+            names.setdefault((name.title, name.words, name.suffix, name.number), name)
+            uses[name.title, name.words, name.suffix, name.number].append(index)
     is_person = mentions.type == PERSON
-    forms = [form for form, where in uses.items() if is_person[where].mean() >= 0.5]
-    full = [words for _, words, _ in forms if len(words) > 1]
+    forms = [
+        form
+        for form, where in uses.items()
+        if is_person[where].mean() >= 0.5 and not names[form].number
+    ]
+    full = [words for _, words, _, _ in forms if len(words) > 1]
     grouper = _Grouper(Counter(words[0] for words in full), Counter(words[-1] for words in full))
     member = np.full(len(mentions), -1, np.int32)
     # Fuller forms first, so that the shorter ones have them to choose from.
-    for form in sorted(forms, key=lambda f: (len(f[1]) == 1, not f[0], -len(uses[f]))):
+    for form in sorted(
+        forms,
+        key=lambda f: (
+            not names[f].given,
+            not names[f].title,
+            not names[f].nickname,
+            -len(uses[f]),
+        ),
+    ):
         member[uses[form]] = grouper.place(names[form], len(uses[form]))
     for form, where in uses.items():
-        if len(where) >= MAJOR and is_person[where].mean() < 0.5:
+        number = names[form].number
+        if number or (len(where) >= MAJOR and is_person[where].mean() < 0.5):
             member[where] = len(grouper.characters)
-            grouper.characters.append(Character(count=len(where), thing=form[1]))
+            grouper.characters.append(
+                Character(count=len(where), thing=names[form].words, suffix=number)
+            )
     return Cast(member, tuple(grouper.characters))
 
 
@@ -133,9 +162,13 @@ class _Grouper:
         return number
 
     def _parse(self, name: Name, count: int) -> Character:
-        new = Character(title=name.title, suffix=name.suffix, gender=name.gender, count=count)
+        new = Character(
+            title=name.title, suffix=name.suffix, gender=name.gender, count=count, place=name.first
+        )
         if len(name.words) > 1:
-            return replace(new, given=name.words[0], surname=name.words[-1])
+            given, *others = name.given
+            others += filter(None, [name.nickname])
+            return replace(new, given=given, surname=name.family, other_names=frozenset(others))
         (word,) = name.words
         return (
             replace(new, surname=word)
@@ -174,6 +207,14 @@ class _Grouper:
             return (
                 GENDERS.get(lexicon.given_names().get(new.given, ""), known.gender) == known.gender
             )
+        # "Captain Orme" is not a Fanny Orme who is named only after him.
+        if (
+            new.title in lexicon.RANKS
+            and not new.given
+            and known.given
+            and known.title != new.title
+        ):
+            return known.place < new.place or known.likely_gender == HE
         # A title and a surname that are used far more than a full name are somebody else's:
         # "Miss Bennet" is not "Miss Lydia Bennet", nor "Mrs. Bennet" "Jane Bennet".
         if new.gender == SHE and not new.given and known.given and new.count >= MAJOR:

@@ -12,6 +12,9 @@ from cocktail.arrays import Flags
 from cocktail.document import Span
 from cocktail.english import lexicon, tags
 from cocktail.english.heads import anchor_of
+from cocktail.english.labels import PERSON
+from cocktail.english.names import is_number, is_suffix, read_name
+from cocktail.english.pointing import stands_for_a_clause
 from cocktail.english.pronouns import FOR_THINGS, FORMS_OF_IT, RELATIVES, SURE_PRONOUNS
 
 _SOON = 12  # words
@@ -46,14 +49,84 @@ def predicted_extents(words: Words, assumed: Assumptions, names: Sequence[Span])
     found = dict(
         zip(anchors.tolist(), zip(first.tolist(), last.tolist(), strict=True), strict=True)
     )
+    if "name-ending" in assumed:
+        found = _with_name_endings(words, found)
+    if "with-office" in assumed:
+        found = _with_offices(words, found)
+    if "one-apposition" in assumed:
+        found = _without_appositives(words, found)
     for low, high in map(words.extent, names):
         inside = [anchor for anchor in range(low, high + 1) if anchor in found]
         if not any(found[anchor][0] <= low and high <= found[anchor][1] for anchor in inside):
-            found[anchor_of(low, high, words.heads, words.relations)] = low, high
+            anchor = anchor_of(low, high, words.heads, words.relations)
+            found[anchor] = _phrase(words, anchor, low, high)
     likeliest_last = sorted(found, key=words.reading.mention_chance.tolist().__getitem__)
     starts, ends = words.start.tolist(), words.end.tolist()
     by_span = {found[anchor]: anchor for anchor in likeliest_last}
     return sorted(Extent(anchor, a, b, starts[a], ends[b]) for (a, b), anchor in by_span.items())
+
+
+def _phrase(words: Words, anchor: int, low: int, high: int) -> Span:
+    """Some words, with the article or the rest of the name that goes with them."""
+    if words.tags[anchor] in tags.PROPER_NOUN:
+        name = read_name(words, anchor, 0, len(words) - 1)
+        low, high = min(low, name.first), max(high, name.last)
+    return low - (low > 0 and words.lower[low - 1] == "the"), high
+
+
+def _with_name_endings(words: Words, found: dict[int, Span]) -> dict[int, Span]:
+    """The "11" of "Soyuz 11" and the "Inc." of "Brightway, Inc." belong to the name."""
+    whole: dict[int, Span] = {}
+    taken = -1
+    for anchor, (first, last) in found.items():
+        ending = is_suffix(words, anchor) or is_number(words, anchor)
+        if ending and anchor <= taken:
+            continue
+        if words.tags[anchor] in tags.PROPER_NOUN:
+            name = read_name(words, anchor, first, len(words) - 1)
+            if is_suffix(words, name.last) or name.number:
+                last = max(last, name.last)
+                taken = (
+                    name.last if words.heads[anchor] not in range(anchor + 1, last + 1) else taken
+                )
+        whole[anchor] = first, last
+    return whole
+
+
+def _with_offices(words: Words, found: dict[int, Span]) -> dict[int, Span]:
+    """ "Club doctor Helen Marsh" is one mention, from its first word."""
+    whole, heads, relations = dict(found), words.heads, words.relations
+    ending_at = {last: anchor for anchor, (_, last) in reversed(found.items())}
+    for anchor, (first, last) in found.items():
+        if words.tags[anchor] in tags.PROPER_NOUN and words.reading.type[anchor] == PERSON:
+            while (
+                first
+                and relations[first - 1] == "compound"
+                and relations[heads[first - 1]] == "nmod:desc"
+                and heads[first - 1] < anchor
+            ):
+                first -= 1
+            # The parse may give the office and the name as two subjects of one verb.
+            office = ending_at.get(first - 1, anchor)
+            twins = (heads[office], relations[office]) == (heads[anchor], relations[anchor])
+            if office < anchor and twins and relations[anchor].startswith("nsubj"):
+                first = whole.pop(office, found[office])[0]
+            whole[anchor] = first, last
+    return whole
+
+
+def _without_appositives(words: Words, found: dict[int, Span]) -> dict[int, Span]:
+    """In "the painter Hugh Reed", the name is no second mention."""
+    return {
+        anchor: (first, last)
+        for anchor, (first, last) in found.items()
+        if not (
+            words.relations[anchor] == "appos"
+            and words.tags[anchor] in tags.PROPER_NOUN
+            and words.heads[anchor] < anchor <= found.get(words.heads[anchor], (0, 0))[1]
+            and words.tags[words.heads[anchor]] in tags.COMMON_NOUN
+        )
+    }
 
 
 def _pronouns(words: Words, assumed: Assumptions) -> Flags:
@@ -80,6 +153,13 @@ def _anchors(words: Words, assumed: Assumptions, pronoun: Flags) -> Flags:
     if "taken-up" in assumed:
         ahead = np.append(np.flatnonzero(words.among(FOR_THINGS)), len(words) + _SOON)
         chosen |= argument & (ahead[np.searchsorted(ahead, places)] - places < _SOON)
+    if "any-name" in assumed:
+        heads_a_name = words.child(words.attached_as("flat")) >= 0
+        chosen |= (
+            heads_a_name
+            & words.tagged(tags.PROPER_NOUN)
+            & ~words.attached_as("flat compound appos")
+        )
     if "whole-name" in assumed:
         within_name = words.attached_as("flat") & chosen[head] & (reading.last[head] >= places)
         chosen &= ~within_name | (chance > chance[head])
@@ -95,4 +175,7 @@ def _empty_it(words: Words, assumed: Assumptions) -> Flags:
     empty = subject & words.among(lexicon.WEATHER)[head] & ("weather-it" in assumed)
     empty |= subject & ambient[head] & assumed.below("ambient-it", chance)
     empty |= words.attached_as("expl") & assumed.below("expletive-it", chance)
-    return words.among(frozenset({"it"})) & empty
+    it = words.among(frozenset({"it"}))
+    for word in np.flatnonzero(it & ("clause-it" in assumed)).tolist():
+        empty[word] |= stands_for_a_clause(words, word)
+    return it & empty

@@ -1,5 +1,6 @@
 """A block of anaphors, each beside its candidate antecedents."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.arrays import Flags, Floats, Ints, number
+from cocktail.english import lexicon, tags
 from cocktail.networks.features import NEAR, WIDTH, Overlap, pair_features
 
 # One word for each anaphor, with a bit for each candidate; the nearest is the lowest.
 Masks: TypeAlias = NDArray[np.uint64]
 Value = TypeVar("Value", bound=np.generic)
+_CONTRASTING = frozenset().union(*lexicon.CONTRASTS)
 
 
 def pack(flags: Flags) -> Masks:
@@ -33,10 +36,14 @@ class Vocabulary:
     descriptions: Ints  # rows of the nouns said of it: its appositive, predicate and title
     verb: Ints
     name: Ints
+    first_of_name: Ints  # the name of one word that its own begins with
+    defined_as: Ints  # for a use of a defined term, the name of what it was defined as
     opening: Ints
     abbreviated: Flags
     governor: Ints  # the word that its head depends on
     first_conjunct: Ints  # the word that its governor is conjoined to, or -1
+    before_conjunction: Ints  # the "Ada" of "Ada and her dog", or -1
+    contrasts: list[Ints]  # for each row of contrasting words that the text uses, its own or -1
     bearer: Ints  # the "her" of "her name was Ada", or -1
 
     @classmethod
@@ -57,20 +64,46 @@ class Vocabulary:
         )
         word_ids = np.array([*(ids.get(word, -1) for word in words.lower), -1], np.int32)
         governor = words.reading.head[mentions.head]
+        opens_conjunct = (
+            words.attached_as("cc")[mentions.anchor - 1] & words.attached_as("conj")[governor]
+        )
+        opens_conjunct &= words.tagged(tags.NOUN)[words.reading.head[governor]]
+        names = [name and (name.words, name.number) for name in mentions.names]
         owner = words.child(words.attached_as("nmod:poss"))
         bearer = np.append(np.where(words.among(frozenset({"name"})), owner, -1), -1)
+        openings = [name and (name.words[:1], "") for name in mentions.names]
+        whole, opening = number([*names, *openings]).reshape(2, -1)
+        name_at = np.full(len(words) + 1, -1, np.int32)
+        name_at[mentions.head] = whole
         return cls(
-            np.array([ids[lemma] for lemma in mentions.lemmas], np.int32),
-            related,
-            word_ids[np.array(said)],
-            number(words.lower[word][:5] for word in governor.tolist()),
-            number(name and name.words for name in mentions.names),
-            number(words.lower[word] for word in mentions.first.tolist()),
-            np.array([words.forms[word].isupper() for word in mentions.head.tolist()], bool),
-            governor,
-            np.where(words.attached_as("conj")[governor], words.reading.head[governor], -1),
-            bearer[analysis.grammar.predicated_of],
+            lemma=np.array([ids[lemma] for lemma in mentions.lemmas], np.int32),
+            related=related,
+            descriptions=word_ids[np.array(said)],
+            verb=number(words.lower[word][:5] for word in governor.tolist()),
+            name=whole,
+            first_of_name=opening,
+            defined_as=name_at[analysis.defined],
+            opening=number(words.lower[word] for word in mentions.first.tolist()),
+            abbreviated=np.array([words.forms[w].isupper() for w in mentions.head.tolist()], bool),
+            governor=governor,
+            first_conjunct=np.where(
+                words.attached_as("conj")[governor], words.reading.head[governor], -1
+            ),
+            before_conjunction=np.where(opens_conjunct, mentions.anchor - 2, -1),
+            contrasts=list(_contrasts(analysis)),
+            bearer=bearer[analysis.grammar.predicated_of],
         )
+
+
+def _contrasts(analysis: Analysis) -> Iterator[Ints]:
+    words, heads = analysis.words, analysis.mentions.head
+    modifiers = np.flatnonzero(words.attached_as("amod compound") & words.among(_CONTRASTING))
+    for row in lexicon.CONTRASTS:
+        used = {n: row.index(words.lower[n]) for n in modifiers.tolist() if words.lower[n] in row}
+        if len(set(used.values())) > 1:
+            by_noun = np.full(len(words), -1, np.int8)
+            by_noun[words.reading.head[list(used)]] = list(used.values())
+            yield by_noun[heads]
 
 
 @dataclass(eq=False)

@@ -154,6 +154,12 @@ def same_name(p: Pairs) -> Flags:
 
 
 @relation
+def name_begins(p: Pairs) -> Flags:
+    """the anaphor's name is the antecedent's, or is its first word"""
+    return same_name(p) | p.matches(p.vocabulary.name, p.vocabulary.first_of_name)
+
+
+@relation
 def same_character(p: Pairs) -> Flags:
     """they are forms of one person's name, or uses of one frequent name"""
     return p.same(p.analysis.cast.member)
@@ -326,3 +332,46 @@ def own_words(p: Pairs) -> Flags:
 def same_party(p: Pairs) -> Flags:
     """they stand for the same speaker or listener"""
     return p.same(p.analysis.speech.party)
+
+
+@relation
+def same_definition(p: Pairs) -> Flags:
+    """they are a defined term and what it was defined as, or two uses of the term"""
+    return p.same(p.analysis.defined)
+
+
+@relation
+def contains_term(p: Pairs) -> Flags:
+    """one is a defined term, and the other a longer name that contains it and is not its meaning"""
+    analysis, vocabulary = p.analysis, p.vocabulary
+    size, term = analysis.spans.core_size, analysis.defined >= 0
+    term &= (analysis.defined != analysis.mentions.head) & (analysis.mentions.person == 3)
+    name = (vocabulary.name >= 0) & (analysis.defined < 0)
+    ours, theirs = p.anaphor(size), p.antecedent(size)
+    longer = p.anaphor(term) & p.antecedent(name) & (ours < theirs)
+    longer &= ~p.matches(vocabulary.defined_as, vocabulary.name)
+    shorter = p.anaphor(name) & p.antecedent(term) & (ours > theirs)
+    shorter &= ~p.matches(vocabulary.name, vocabulary.defined_as)
+    return (longer | shorter) & name_within(p)
+
+
+@relation
+def picked_out(p: Pairs) -> Flags:
+    """the anaphor is "the former" or "the latter", and the antecedent that one of a pair"""
+    return _is_head(p, p.analysis.picked) & p.antecedent(~p.analysis.mentions.coordination)
+
+
+@relation
+def contrasting(p: Pairs) -> Flags:
+    """their modifiers exclude each other, as "upper" and "lower" do"""
+    differ = np.zeros(p.candidates.shape, bool)
+    for own in p.vocabulary.contrasts:
+        ours, theirs = p.anaphor(own), p.antecedent(own)
+        differ |= (ours >= 0) & (theirs >= 0) & (ours != theirs)
+    return differ
+
+
+@relation
+def first_conjunct(p: Pairs) -> Flags:
+    """the antecedent stands just before "and", and the anaphor opens a noun phrase just after it"""
+    return p.matches(p.vocabulary.before_conjunction, p.analysis.mentions.last)

@@ -241,6 +241,58 @@ def speaker_follows(a: Analysis) -> Flags:
 
 
 @trait
+def has_name(a: Analysis) -> Flags:
+    """is a name, or has one beside it"""
+    return np.array([name is not None for name in a.mentions.names], bool)
+
+
+@trait
+def full_name(a: Analysis) -> Flags:
+    """has a name of two words or more"""
+    return np.array([bool(name and name.given) for name in a.mentions.names], bool)
+
+
+@trait
+def company(a: Analysis) -> Flags:
+    """has a name that ends in "Ltd." or the like"""
+    return np.array([bool(name and name.company) for name in a.mentions.names], bool)
+
+
+@trait
+def capitalised(a: Analysis) -> Flags:
+    """has a head word that begins with a capital"""
+    return np.array([a.words.forms[head].istitle() for head in a.mentions.head.tolist()], bool)
+
+
+@trait
+def gathers(a: Analysis) -> Flags:
+    """is a "they" with no plural to take up, just after two people or more"""
+    return np.isin(np.arange(len(a.mentions)), list(a.groups))
+
+
+@trait
+def either_gender(a: Analysis) -> Flags:
+    """is one half of "he or she\""""
+    return flags(pronoun(a) & (a.mentions.fits == HE | SHE))
+
+
+@trait
+def asked_about(a: Analysis) -> Flags:
+    """begins with "which", "how many" or the like"""
+    return a.words.among(lexicon.INTERROGATIVES)[a.mentions.first]
+
+
+@trait
+def by_age(a: Analysis) -> Flags:
+    """describes someone by their age alone, as "the 34-year-old" does"""
+    m = a.mentions
+    return (
+        a.words.among(frozenset({"old"}))[m.last]
+        & a.words.among(frozenset({"-", "year"}))[m.last - 1]
+    )
+
+
+@trait
 def repeated(a: Analysis) -> Flags:
     """has a head word that the text uses three times or more"""
     return np.bincount(a.spans.head, minlength=1)[a.spans.head] >= 3

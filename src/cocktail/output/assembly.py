@@ -49,7 +49,10 @@ class Assembler:
         )
         sure |= named & analysis.assumed.above("lone-name", reading.extent_chance[anchor])
         sure |= analysis.given | (analysis.hinted >= 0)
-        return [c for c in self.found.chains if len(c) > 1 or (singletons and sure[c[0]])]
+        groups = self.found.groups
+        return [
+            c for c in self.found.chains if c[1:] or c[0] in groups or (singletons and sure[c[0]])
+        ]
 
     def chain(self, number: int, name: str, members: list[int], hinted_type: str | None) -> Chain:
         kind = hinted_type or ENTITY_TYPES[self._type(members)]
@@ -71,7 +74,9 @@ class Assembler:
             )
             for place, i in enumerate(members)
         )
-        return Chain(number, name, kind, tuple(mentions))
+        gathered = tuple(self.spans[each.mention] for each in self.found.groups.get(members[0], ()))
+        lone_group = bool(gathered) and len(members) == 1
+        return Chain(number, name, kind, tuple(mentions), members=gathered, _extra=lone_group)
 
     def _link(self, mention: int, nearest: int, chain: set[int]) -> Link:
         decision, spans = self.found.decisions[mention], self.spans

@@ -109,17 +109,20 @@ class Chain:
         name: its most informative wording.
         type: "person", "organization", "place" and so on.
         mentions: in reading order.
+        members: of a group, such as "they" for Ada and Tom, the spans of its antecedents.
     """
 
     id: int
     name: str
     type: str
     mentions: tuple[Mention, ...]
+    members: tuple[Span, ...] = ()
     _extra: bool = field(default=False, repr=False)  # no corpus of its scheme would mark it
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
-        return {"id": self.id, "name": self.name, "type": self.type, "mentions": mentions}
+        chain = {"id": self.id, "name": self.name, "type": self.type, "mentions": mentions}
+        return chain | ({"members": [list(span) for span in self.members]} if self.members else {})
 
 
 def as_markables(chains: Iterable[Chain]) -> Chains:

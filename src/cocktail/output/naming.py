@@ -1,7 +1,7 @@
 """A chain's name: its most informative mention, without appositives, clauses or brackets."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cocktail.analysis.analyser import Analysis
@@ -10,8 +10,9 @@ from cocktail.document import Document
 from cocktail.english import lexicon, tags
 from cocktail.english.kinds import KINDS, PRO_FORM_KINDS
 from cocktail.english.labels import PERSON
-from cocktail.english.names import Name, read_name
+from cocktail.english.names import Name
 from cocktail.hints import Hints
+from cocktail.resolution.groups import Member
 
 _LONGEST = 12  # words after the head
 _RARE = 15  # a form this many times rarer than the commonest is no name to go by
@@ -26,30 +27,38 @@ class ChainName(NamedTuple):
     proper: bool = False
     usable: bool = True  # in place of a pronoun
     type: str | None = None  # from a hint
+    confidence: float | None = None  # of a group: that these are its members
 
 
 class Namer:
-    def __init__(self, analysis: Analysis, document: Document, hints: Hints) -> None:
+    def __init__(
+        self,
+        analysis: Analysis,
+        document: Document,
+        hints: Hints,
+        groups: Mapping[int, list[Member]] | None = None,
+    ) -> None:
+        self.groups = groups or {}
+        self._members: dict[int, ChainName] = {}
         self.analysis, self.words, self.hints = analysis, analysis.words, hints
         self.speakers = list(dict.fromkeys(name for _, name in document.turns if name is not None))
-        self.apposed = self.words.child(
-            self.words.attached_as("appos") & self.words.tagged(tags.SINGULAR_PROPER_NOUN)
-        )
 
     def name(self, chain: Sequence[int]) -> ChainName:
         m = self.analysis.mentions
         nominals = [i for i in chain if KINDS[m.kind[i]] not in PRO_FORM_KINDS]
+        if chain[0] in self.groups:
+            return self._group(self.groups[chain[0]])
         hinted = int(self.analysis.hinted[chain].max())
         if 0 <= hinted < len(self.hints.entities):
             plural = all(m.plural[i] for i in chain if self.analysis.hinted[i] == hinted)
             hint = self.hints.entities[hinted]
             return ChainName(hint.name, (), plural, True, type=hint.type)
-        groups = [i for i in nominals if m.coordination[i]]
-        named = [(i, name) for i in nominals if (name := self._proper(i))]
-        if named and not groups:
+        joined = [i for i in nominals if m.coordination[i]]
+        named = [(i, name) for i in nominals if (name := m.names[i])]
+        if named and not joined:
             index, name = self._fullest(named)
             return self._of(self._name_words(index, name), index, proper=True)
-        nouns = [i for i in groups or nominals if self.words.tags[m.head[i]] not in tags.VERB]
+        nouns = [i for i in joined or nominals if self.words.tags[m.head[i]] not in tags.VERB]
         if nouns:
             index = min(nouns, key=lambda i: (self.analysis.grammar.predicated_of[i] >= 0, i))
             return self._of(self.core(index), index, proper=False)
@@ -58,6 +67,22 @@ class Namer:
             return ChainName(self.speakers[speaker], usable=False)
         return ChainName(spell(self.words, self.core(chain[0])), usable=False)
 
+    def _group(self, members: list[Member]) -> ChainName:
+        names = [self._member(member.chain) for member in members]
+        *others, last = (name.text for name in names)
+        return ChainName(
+            f"{', '.join(others)} and {last}",
+            plural=True,
+            proper=True,
+            usable=all(name.proper for name in names),
+            confidence=self.analysis.assumed.lines["group"],
+        )
+
+    def _member(self, chain: list[int]) -> ChainName:
+        if chain[0] not in self._members:  # a novel's heroine is in many groups
+            self._members[chain[0]] = self.name(chain)
+        return self._members[chain[0]]
+
     def _of(self, kept: Sequence[int], index: int, proper: bool) -> ChainName:
         opening = self.words.lower[kept[0]]
         vague = not proper and opening in lexicon.QUANTIFIERS | lexicon.INDEFINITE_PEOPLE
@@ -65,49 +90,49 @@ class Namer:
         plural = bool(self.analysis.mentions.plural[index])
         return ChainName(spell(self.words, kept), kept, plural, proper, not vague)
 
-    def _proper(self, index: int) -> Name | None:
-        """The mention's name, or the one in "her tutor, Ada Quill"."""
-        m = self.analysis.mentions
-        beside = int(self.apposed[m.head[index]])
-        if m.names[index] or m.coordination[index] or not m.head[index] < beside <= m.last[index]:
-            return m.names[index]
-        return read_name(self.words, beside, int(m.head[index]) + 1, int(m.last[index]))
-
     def _fullest(self, named: list[tuple[int, Name]]) -> tuple[int, Name]:
         member = self.analysis.cast.member
         ((main, _),) = Counter(int(member[i]) for i, _ in named).most_common(1)
-        uses = Counter((name.title, name.words) for _, name in named)
+        uses = Counter((name.title, name.words, name.number) for _, name in named)
         # A person goes by a form of their own name; a thing's full name may be a rare one.
         own = (main,) if main >= 0 and not self.analysis.cast.characters[main].thing else (main, -1)
         commonest = max(uses.values())
 
         def merit(option: tuple[int, Name]) -> tuple[int, ...]:
             index, name = option
-            times, shouted = uses[name.title, name.words], self.words.forms[name.last].isupper()
+            times, shouted = (
+                uses[name.title, name.words, name.number],
+                self.words.forms[name.last].isupper(),
+            )
             usual = member[index] in own and times * _RARE >= commonest
             titled = bool(name.title or name.suffix)
-            return bool(usual), len(name.words), titled, times, not shouted, name.first - name.last
+            return (
+                bool(usual),
+                len(name.words) + bool(name.number),
+                titled,
+                times,
+                not shouted,
+                name.first - name.last,
+            )
 
         return max(named, key=merit)
 
     def _name_words(self, index: int, name: Name) -> Sequence[int]:
         """A person's name stands alone; a thing's keeps its "the" and its "of Leeds"."""
         m, words = self.analysis.mentions, self.words
-        if not m.names[index]:
-            return range(name.first, name.last + 1)
         kept = self.core(index)
-        last = max(
-            name.last,
-            *(w for w in kept if words.tags[w] in tags.PROPER_NOUN | tags.NUMBER or w == kept[0]),
-        )
-        personal = m.type[index] == PERSON and words.lower[kept[0]] != "the"
-        if personal or words.lower[min(name.last + 1, last)] in lexicon.LOCATING_PREPOSITIONS:
-            last = name.last
-        if words.lower[kept[0]] == "the" and not (
-            m.type[index] == PERSON and kept[0] + 1 < name.first
-        ):
-            return range(kept[0], last + 1)
-        return range(name.first, last + 1)
+        beside = not name.first <= m.head[index] <= name.last
+        article = words.lower[kept[0]] == "the"
+        if beside or (m.type[index] == PERSON and not (article and kept[0] + 1 == name.first)):
+            return name.short
+        # Words that follow "Soyuz 11" or "Brightway, Inc." are no more of the name.
+        rest = [] if name.number or name.suffix else [w for w in kept if w > name.last]
+        while rest and words.tags[rest[-1]] not in tags.PROPER_NOUN | tags.NUMBER:
+            rest.pop()
+        if rest and words.lower[rest[0]] in lexicon.LOCATING_PREPOSITIONS:
+            rest = []
+        own = [*range(name.first, name.short[0]), *name.short, *rest]
+        return [*range(kept[0], name.first), *own] if article else own
 
     def core(self, index: int) -> list[int]:
         """The words of a mention, less what is only said about it."""

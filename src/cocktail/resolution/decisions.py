@@ -11,6 +11,7 @@ from cocktail.analysis.analyser import Analysis
 from cocktail.heuristics.blocks import Block
 from cocktail.resolution import reasons
 from cocktail.resolution.evidence import rel
+from cocktail.resolution.groups import Member, gather
 from cocktail.resolution.partition import best_partition
 from cocktail.resolution.proposals import Pass, Proposal, Proposer
 from cocktail.resolution.referents import Referents
@@ -43,6 +44,7 @@ class Decision(NamedTuple):
 class Resolution:
     chains: list[list[int]]  # in reading order; every mention is in one
     decisions: dict[int, Decision]  # for each mention but the first of its chain
+    groups: dict[int, list[Member]]  # by the first mention of a chain that gathers others
     done: Pass
     proposer: Proposer
     method: Method
@@ -104,7 +106,11 @@ def resolve(
         for tie in sorted(ranked, key=lambda tie: tie.anaphor)
         if labels[tie.anaphor] == labels[tie.antecedent] and rels.get(_pair(tie), 0) > 0
     )
-    return Resolution(*_link(analysis, held, min_confidence), done, proposer, method)
+    chains, decisions = _link(analysis, held, min_confidence)
+    groups = (
+        gather(analysis, chains) if analysis.assumed.lines.get("group", 0) >= min_confidence else {}
+    )
+    return Resolution(chains, decisions, groups, done, proposer, method)
 
 
 def _pair(tie: Tie) -> tuple[int, int]:

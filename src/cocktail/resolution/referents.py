@@ -92,12 +92,23 @@ class Separator:
             return self._rules[_OF_VOICES[(clash.bit_length() - 1) % len(_OF_VOICES)]]
         if one.pronouns & ~other.allowed or other.pronouns & ~one.allowed:
             return HINT
+        if not (one.characters and other.characters):
+            return None
         for a in one.characters:
             for b in other.characters:
                 for name, test in self._of_characters if a != b else ():
                     if test(a, b):
                         return name
+        if "names" in self._rules and (self._unlikely(one, other) or self._unlikely(other, one)):
+            return self._rules["names"]
         return None
+
+    def _unlikely(self, one: Referent, other: Referent) -> bool:
+        """A named "he" is not someone else whose given name is a woman's."""
+        if other.gender or not one.gender:
+            return False
+        others = (self._cast.characters[n] for n in other.characters if n not in one.characters)
+        return any(each.likely_gender | one.gender == HE | SHE for each in others)
 
 
 @dataclass(frozen=True)
