@@ -15,12 +15,12 @@ Assumption: TypeAlias = Literal[
     "coordination", "whole-name", "weather-it", "ambient-it", "expletive-it",
     "any-name", "clause-it", "name-ending", "one-apposition", "definition", "former-latter",
     # Where a mention ends
-    "own-clause", "with-office",
+    "with-office",
     "whole-modifier", "parsed-end", "with-appositive", "with-possessive-ending",
     # What a mention is
     "company", "titled-person", "listed-person", "listed-animal", "word-for-person",
     "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
-    "stated-they", "name-beside", "either-gender", "party", "business", "group", "capitals",
+    "stated-they", "name-beside", "either-gender", "party", "business", "group",
     # Who speaks a quotation
     "speech-tag", "pronoun-tag", "actor-before", "actor-after", "called-answers", "called-back",
     "turn-taking", "turn-taking-back", "last-actor", "other-party",

@@ -95,20 +95,11 @@ class Describer:
 
     def _nominal(self, extent: Extent, head: int) -> Attributes:
         word, tag, assumed = self.words.lower[head], self.words.tags[head], self.assumed
-        forms = self.words.forms
-        initials = (
-            tag in tags.NOUN
-            and forms[head].isupper()
-            and 2 < len(word) < 7
-            and not forms[head - 1].isupper()
-        )
-        initials &= "capitals" in assumed
-        proper = initials or tag in tags.PROPER_NOUN
+        proper = tag in tags.PROPER_NOUN
         name = read_name(self.words, head, extent.first, extent.last) if proper else None
         plural = tag in tags.PLURAL_NOUN or (
             tag in tags.NUMBER and word != "one" and word.isalpha()
         )
-        plural &= not initials
         lemma, animacy, related = lexicon.look_up(word, plural or tag in tags.VERB)
         entity, chance = self.types[head], self.person_chance[head]
         gender = name.gender if name else _GENDERED_NOUNS.get(lemma, 0)

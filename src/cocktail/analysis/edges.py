@@ -3,7 +3,7 @@
 import numpy as np
 
 from cocktail.analysis.assumptions import Assumptions
-from cocktail.analysis.words import SUBJECTS, Words
+from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 
 _DEEPEST = 12  # a predicted parse may hold a cycle
@@ -32,17 +32,11 @@ def last_words(words: Words, anchors: Ints, assumed: Assumptions) -> Ints:
         assumed.below("parsed-end", reading.extent_chance[anchors])
         & ~words.attached_as("cc")[anchors]
     )
-    # A subject that runs on over its own verb is no noun phrase.
-    overrun = (
-        words.attached_as(SUBJECTS)[anchors] & (anchors < head[anchors]) & (head[anchors] <= last)
-    )
-    last = np.where(
-        unsure | (overrun & ("own-clause" in assumed)), np.minimum(last, phrase_end[anchors]), last
-    )
+    last = np.where(unsure, np.minimum(last, phrase_end[anchors]), last)
     if "with-appositive" in assumed:
         apposed = words.child(words.attached_as("appos"))[anchors]
         last = np.where(unsure & (apposed > last), reach[apposed], last)
-    return _closed(words, anchors, last)
+    return _closed(words, anchors, _closed(words, anchors, last))  # twice, for ("Acme")
 
 
 def _closed(words: Words, anchors: Ints, last: Ints) -> Ints:

@@ -89,10 +89,13 @@ def _host(words: Parsed, word: int, term: range) -> int:
 
 def _spelled_from(words: Parsed, last: int, acronym: str) -> int:
     """The first of the words whose initials make an acronym, or -1: "(UK)" may only say where."""
-    letters = list(acronym.removesuffix("s").lower())
-    for word in range(last, max(last - 2 * len(letters) - 1, -1), -1):
-        if words.lower[word][0] == letters[-1]:
-            letters.pop()
-        if not letters:
-            return word
+    places = range(last, max(last - 2 * len(acronym) - 1, -1), -1)
+    # The "of" of "Office of Fair Trading" gives no letter, and that of "Bank of America" may.
+    for giving in ([n for n in places if words.tags[n] in tags.CONTENT], places):
+        letters = list(acronym.removesuffix("s").lower())
+        for word in giving:
+            if words.lower[word][0] == letters[-1]:
+                letters.pop()
+            if not letters:
+                return word
     return -1

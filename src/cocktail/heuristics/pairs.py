@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cocktail.analysis.analyser import Analysis
 from cocktail.arrays import Flags, Floats, Ints, number
 from cocktail.english import lexicon, tags
+from cocktail.heuristics.traits import capitalised
 from cocktail.networks.features import NEAR, WIDTH, Overlap, pair_features
 
 # One word for each anaphor, with a bit for each candidate; the nearest is the lowest.
@@ -40,6 +41,7 @@ class Vocabulary:
     defined_as: Ints  # for a use of a defined term, the name of what it was defined as
     opening: Ints
     abbreviated: Flags
+    capitalised: Flags
     governor: Ints  # the word that its head depends on
     first_conjunct: Ints  # the word that its governor is conjoined to, or -1
     before_conjunction: Ints  # the "Ada" of "Ada and her dog", or -1
@@ -85,6 +87,7 @@ class Vocabulary:
             defined_as=name_at[analysis.defined],
             opening=number(words.lower[word] for word in mentions.first.tolist()),
             abbreviated=np.array([words.forms[w].isupper() for w in mentions.head.tolist()], bool),
+            capitalised=capitalised(analysis),
             governor=governor,
             first_conjunct=np.where(
                 words.attached_as("conj")[governor], words.reading.head[governor], -1

@@ -344,15 +344,14 @@ def same_definition(p: Pairs) -> Flags:
 def contains_term(p: Pairs) -> Flags:
     """one is a defined term, and the other a longer name that contains it and is not its meaning"""
     analysis, vocabulary = p.analysis, p.vocabulary
-    size, term = analysis.spans.core_size, analysis.defined >= 0
-    term &= (analysis.defined != analysis.mentions.head) & (analysis.mentions.person == 3)
-    name = (vocabulary.name >= 0) & (analysis.defined < 0)
-    ours, theirs = p.anaphor(size), p.antecedent(size)
-    longer = p.anaphor(term) & p.antecedent(name) & (ours < theirs)
+    defined, size = analysis.defined, analysis.spans.size
+    term = (defined >= 0) & (defined != analysis.mentions.head) & (analysis.mentions.person == 3)
+    name = (vocabulary.capitalised | (vocabulary.name >= 0)) & (defined < 0)
+    longer = p.anaphor(term) & p.antecedent(name) & adds_nothing(p)
     longer &= ~p.matches(vocabulary.defined_as, vocabulary.name)
-    shorter = p.anaphor(name) & p.antecedent(term) & (ours > theirs)
+    shorter = p.anaphor(name) & p.antecedent(term) & drops_nothing(p)
     shorter &= ~p.matches(vocabulary.name, vocabulary.defined_as)
-    return (longer | shorter) & name_within(p)
+    return (longer | shorter) & ~p.same(size)
 
 
 @relation

@@ -278,8 +278,10 @@ def either_gender(a: Analysis) -> Flags:
 
 @trait
 def asked_about(a: Analysis) -> Flags:
-    """begins with "which", "how many" or the like"""
-    return a.words.among(lexicon.INTERROGATIVES)[a.mentions.first]
+    """opens a question with "which", "how many" or the like"""
+    words, first = a.words, a.mentions.first
+    asked = np.isin(words.sentence[first], words.sentence[words.among(frozenset({"?"}))])
+    return asked & (words.among(lexicon.INTERROGATIVES) & words.reading.starts_sentence)[first]
 
 
 @trait

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cocktail.analysis.analyser import Analysis
-from cocktail.english.kinds import KINDS
+from cocktail.english.kinds import KINDS, PRONOUN_KINDS
 from cocktail.heuristics.blocks import Block
 from cocktail.heuristics.context import with_shares
 from cocktail.heuristics.model import Model, setting_of
@@ -118,7 +118,7 @@ class Proposer:
             if taken:
                 referents.join(ballot.anaphor, vote.nearest)
                 linked, threshold = True, max(threshold, lines.get("second-link", 0))
-                if bound and KINDS[ballot.kind] == "personal":
+                if bound and KINDS[ballot.kind] in PRONOUN_KINDS:
                     threshold = max(threshold, lines.get("second-link-when-bound", 0))
         return proposals
 
