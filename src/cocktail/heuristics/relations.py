@@ -351,7 +351,7 @@ def contains_term(p: Pairs) -> Flags:
     longer &= ~p.matches(vocabulary.defined_as, vocabulary.name)
     shorter = p.anaphor(name) & p.antecedent(term) & drops_nothing(p)
     shorter &= ~p.matches(vocabulary.name, vocabulary.defined_as)
-    return (longer | shorter) & ~p.same(size)
+    return flags((longer | shorter) & ~p.same(size))
 
 
 @relation
