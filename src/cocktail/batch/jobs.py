@@ -1,16 +1,16 @@
 """What is done to each document. A job is plain data, so it can travel to any worker."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cocktail.document import Document, Span
-from cocktail.formats import brat, conll, conllu_writer, jsonlines, muc, records
+from cocktail.formats import brat, chats, conll, conllu_writer, jsonlines, muc, records
 from cocktail.formats.tokenised import writable
 from cocktail.output import listing
 from cocktail.output.chains import annotated_chains, as_markables
-from cocktail.output.edits import Unit
+from cocktail.output.rewriting import Rewriting
 
 # Conversion never loads the network, and few jobs need the page's templates.
 if TYPE_CHECKING:
@@ -78,8 +78,7 @@ class Resolving(Conversion):
     settings: str  # in JSON
     gold_mentions: bool = False
     explain: bool = False
-    nominals: bool = False
-    first_in: Unit | None = None
+    rewriting: Rewriting = field(default_factory=Rewriting)
     edits: bool = False
 
     def render(self, task: Task) -> str:
@@ -89,19 +88,20 @@ class Resolving(Conversion):
         return self.write(task, result)
 
     def write(self, task: Task, result: "Result") -> str:
-        document = task.document
+        document, options = task.document, dict(self.rewriting)
         if self.to == "chains":
             return _under_title(
                 task, result.explain() if self.explain else listing.list_chains(result.chains)
             )
         if self.to == "text":
-            return _as_text(
-                task, result.rewrite(nominals=self.nominals, first_in=self.first_in).text
-            )
+            return _as_text(task, result.rewrite(**options).text)
         if self.to == "html":
             return result._article(task.key)
         if self.to == "json":
-            found = result.to_dict(nominals=self.nominals, first_in=self.first_in, edits=self.edits)
+            found = result.to_dict(edits=self.edits, **options)
+            if chats.is_chat(document.fields):
+                changes = result.rewrite(**options)._changes
+                found["resolved_messages"] = chats.changed(document.fields["messages"], changes)
             own = {"id": document.fields["id"]} if document.fields.get("id") is not None else {}
             record = records.with_fields(document, found | own)
             if "cocktail_version" in document.fields and not self.edits:

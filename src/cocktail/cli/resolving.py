@@ -39,6 +39,30 @@ def resolve(
     explain: Annotated[
         bool, Option("--explain", help="Say in words why each link was made.")
     ] = False,
+    edit_confidence: Annotated[
+        float | None,
+        Option(min=0, max=1, help="Make only the edits that are this sure; 0 makes every edit."),
+    ] = None,
+    pronouns: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="Rewrite only these, in all their forms, such as he,she."),
+    ] = None,
+    types: Annotated[
+        list[str] | None,
+        Option(metavar="LIST", help="Rewrite only these types, such as person,organization."),
+    ] = None,
+    named_only: Annotated[
+        bool, Option("--named-only", help="Rewrite only the chains with a proper name.")
+    ] = False,
+    keep_quotations: Annotated[
+        bool, Option("--keep-quotations", help="Leave what is in quotation marks alone.")
+    ] = False,
+    speakers: Annotated[
+        bool, Option("--speakers", help="Replace I, we and you by their speakers too.")
+    ] = False,
+    keep_pronouns: Annotated[
+        bool, Option("--keep-pronouns", help="Put the name after the pronoun, in brackets.")
+    ] = False,
     nominals: Annotated[
         bool, Option("--nominals", help="Rewrite definite nominals and short names too.")
     ] = False,
@@ -61,17 +85,29 @@ def resolve(
     """Find the coreference chains of texts or corpora."""
     from cocktail.batch.jobs import Resolving
     from cocktail.formats.inputs import Dialect
+    from cocktail.output.rewriting import Rewriting
     from cocktail.settings import Settings
 
     if to is None and output:
         _warn_of_listing(output)
     to = to or "chains"
+    choices = {
+        "edit_confidence": edit_confidence,
+        "pronouns": pronouns,
+        "types": types,
+        "named_only": named_only,
+        "keep_quotations": keep_quotations,
+        "speakers": speakers,
+        "keep_pronouns": keep_pronouns,
+        "nominals": nominals,
+        "first_in": first_in,
+    }
+    chosen = {name: v for name, v in choices.items() if v is not None and v is not False}
     for flag, used, formats in (
         ("--explain", explain, ("chains",)),
         ("--edits", edits, ("json",)),
         ("--key", key, ("html",)),
-        ("--nominals", nominals, ("text", "json")),
-        ("--first-in", first_in, ("text", "json")),
+        *((f"--{name.replace('_', '-')}", True, ("text", "json")) for name in chosen),
     ):
         if used and to not in formats:
             raise CocktailError(f"{flag} goes with --to {' or '.join(formats)}")
@@ -85,7 +121,7 @@ def resolve(
         singletons=singletons,
     )
     job = Resolving(
-        to, settings.model_dump_json(), gold_mentions, explain, nominals, first_in, edits
+        to, settings.model_dump_json(), gold_mentions, explain, Rewriting.checked(chosen), edits
     )
     also_read = filter(None, (Path(model), hints, key))
     dialect = Dialect(source, encoding, word_column)

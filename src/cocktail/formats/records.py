@@ -7,6 +7,7 @@ from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 from cocktail.document import Document, Markable, check_overlap, in_order
 from cocktail.errors import CocktailError
 from cocktail.files import complaint, warn
+from cocktail.formats import chats
 from cocktail.formats.tokenised import fitted
 from cocktail.structured import dump_json, load_json
 
@@ -62,6 +63,11 @@ def read_line(line: str, place: str, default_id: str) -> Document:
 
 
 def read(record: dict[str, Any], place: str, default_id: str) -> Document:
+    turns: tuple[tuple[int, str], ...] = ()
+    own = record
+    if chats.is_chat(record):
+        said, turns = chats.joined(record["messages"], f"{place}: messages")
+        record = record | {"text": said}
     checked = validated(record, _Record, place)
     text = checked.text
     if not isinstance(text, str):
@@ -71,7 +77,9 @@ def read(record: dict[str, Any], place: str, default_id: str) -> Document:
     chains = _chains(record, place) if "chains" in record else _clusters(record, place)
     named = record.get("id") is not None
     name = str(record["id"]) if named else default_id
-    return Document(name, text, chains=in_order(chains), source=place, named=named, fields=record)
+    return Document(
+        name, text, turns=turns, chains=in_order(chains), source=place, named=named, fields=own
+    )
 
 
 def _chains(record: dict[str, Any], place: str) -> list[list[Markable]]:

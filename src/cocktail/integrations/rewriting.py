@@ -3,31 +3,13 @@
 from os import PathLike
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from cocktail.batch.jobs import load_resolver
-from cocktail.errors import CocktailError
-from cocktail.files import complaint
-from cocktail.output.edits import Unit
+from cocktail.output.rewriting import Rewriting
 from cocktail.settings import Settings
 
 ENTITIES_KEY = "cocktail_entities"
-
-
-class Rewriting(BaseModel):
-    """The options of `Result.rewrite`. One that is added here reaches every integration."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    nominals: bool = Field(False, description="Rewrite definite nominals and short names too.")
-    first_in: Unit | None = Field(None, description="Rewrite only each chain's first in each.")
-
-    @classmethod
-    def checked(cls, options: dict[str, Any]) -> Self:
-        try:
-            return cls.model_validate(options)
-        except ValidationError as error:
-            raise CocktailError(complaint(error)) from None
 
 
 class Rewriter(BaseModel):

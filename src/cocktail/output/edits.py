@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from cocktail.output.chains import Chain
-from cocktail.output.rewriting import Rewriting, Unit
+from cocktail.output.rewriting import Rewriting
 
-__all__ = ["Change", "Edit", "Rewritten", "Substitution", "Unit", "rewrite"]
 Change: TypeAlias = tuple[int, int, str]
 
 

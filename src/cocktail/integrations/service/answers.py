@@ -14,7 +14,7 @@ from cocktail.errors import CocktailError
 from cocktail.files import decode, encode
 from cocktail.formats import records
 from cocktail.hints import load_hints
-from cocktail.integrations.rewriting import Rewriting
+from cocktail.output.rewriting import Rewriting
 from cocktail.structured import Numeral
 
 _PLACE = "request"
@@ -49,7 +49,9 @@ def answer(body: bytes, query: dict[str, Any], with_page: bool) -> bytes:
         raise CocktailError("hints: should be an object; the service opens no files")
     given = {name: fields.pop(name) for name in Options.model_fields if name in fields}
     given |= {name: str(value) for name, value in given.items() if isinstance(value, Numeral)}
-    job = Resolving("json", _settings, **dict(Options.checked(query | given)))
+    options = dict(Options.checked(query | given))
+    edits = options.pop("edits")
+    job = Resolving("json", _settings, rewriting=Rewriting(**options), edits=edits)
     document = records.read(fields, _PLACE, _PLACE)
     own = None if hints is None else load_hints(hints)
     result = load_resolver(_settings)._resolve(document, None, own)
