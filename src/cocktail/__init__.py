@@ -8,6 +8,7 @@ from cocktail.errors import CocktailError, CocktailWarning
 if TYPE_CHECKING:
     from cocktail.output.chains import Chain, Link, Mention
     from cocktail.output.edits import Edit, Rewritten
+    from cocktail.output.quotations import Quotation
     from cocktail.output.result import Result
     from cocktail.resolution.reasons import Evidence
     from cocktail.resolver import Resolver, resolve
@@ -21,6 +22,7 @@ __all__ = [
     "Evidence",
     "Link",
     "Mention",
+    "Quotation",
     "Resolver",
     "Result",
     "Rewritten",
@@ -31,6 +33,7 @@ __all__ = [
 _HOMES = dict.fromkeys(("Chain", "Link", "Mention"), "output.chains")
 _HOMES |= {"Result": "output.result", "Edit": "output.edits", "Rewritten": "output.edits"}
 _HOMES |= {"Resolver": "resolver", "resolve": "resolver", "Evidence": "resolution.reasons"}
+_HOMES |= {"Quotation": "output.quotations"}
 
 if not TYPE_CHECKING:
 

@@ -1,6 +1,7 @@
 """The resolver: a model, ready to run on any text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from os import PathLike
@@ -15,12 +16,17 @@ from cocktail.formats.tokenised import from_sentences
 from cocktail.heuristics.blocks import Blocks
 from cocktail.hints import HintSource, load_hints
 from cocktail.networks.network import load_network
+from cocktail.output import speech
+from cocktail.output.annotated import Divisions
 from cocktail.output.assembly import Assembler
+from cocktail.output.corrections import renamed
 from cocktail.output.naming import Namer
 from cocktail.output.result import Result
 from cocktail.output.substitutions import Substituter
 from cocktail.resolution import decisions, reasons
+from cocktail.resolution.pins import Pinned
 from cocktail.resolution.proposals import Proposer
+from cocktail.resolution.speakers import find_speakers
 from cocktail.settings import Settings
 
 
@@ -34,6 +40,7 @@ class Resolver:
             given: Proposer(model, settings.network, given, settings.rules_only)
             for given in (False, True)
         }
+        self._rule_of = {h.test: h.name for h in model.active(False) if h.effect == "assume"}
         self._descriptions = reasons.DESCRIPTIONS | {h.name: h.in_words for h in model.heuristics}
         self._descriptions |= {
             h.name: f"{h.in_words} {reasons.BINDS}" for h in model.heuristics if h.effect == "bind"
@@ -203,7 +210,7 @@ class Resolver:
         self, document: Document, given: Sequence[Span] | None = None, source: HintSource = None
     ) -> Result:
         document, settings = document.without_chains(), self._settings
-        hints = settings.hints if source is None else load_hints(source)
+        hints = (settings.hints if source is None else load_hints(source)).for_text(document)
         words = read_words(
             document, load_network(settings.network), self._assumed.scheme, given or ()
         )
@@ -212,19 +219,34 @@ class Resolver:
         found = decisions.resolve(
             analysis, Blocks(analysis), proposer, settings.method, settings.min_confidence
         )
+        pinned = Pinned(analysis, found, hints)
+        analysis, found = pinned.analysis, pinned.found
         assembler = Assembler(document, analysis, found)
         singletons = (
             settings.model.singletons if settings.singletons is None else settings.singletons
         )
         reported = assembler.reported(singletons)
-        namer = Namer(analysis, document, hints)
-        names = [namer.name(chain) for chain in reported]
+        spoken = pinned.spoken(find_speakers(analysis, found))
+        lone = speech.lone_speakers(analysis, spoken, reported, settings.singletons is not False)
+        kept = lone | pinned.kept | {chain[0] for chain in reported}
+        reported = [chain for chain in found.chains if chain[0] in kept]
+        namer = Namer(analysis, document, hints, found.groups)
+        names = [renamed(namer.name(chain), pinned.names.get(chain[0])) for chain in reported]
         assembled = [
-            assembler.chain(number, name.text, chain, name.type)
+            replace(assembler.chain(number, name.text, chain, name.type), _extra=chain[0] in lone)
             for number, (chain, name) in enumerate(zip(reported, names, strict=True), 1)
         ]
         substitutions = list(Substituter(namer, reported, names).substitutions())
-        return Result(document.id, document.text, assembled, substitutions, self._descriptions)
+        return Result(
+            document.id,
+            document.text,
+            assembled,
+            substitutions,
+            self._descriptions,
+            quotations=speech.quotations(spoken, reported, self._rule_of),
+            _divisions=Divisions.of(words),
+            _hints=hints,
+        )
 
 
 def resolve_document(

@@ -78,7 +78,7 @@ class Resolving(Conversion):
     settings: str  # in JSON
     gold_mentions: bool = False
     explain: bool = False
-    rewriting: Rewriting = field(default_factory=Rewriting)
+    rewriting: Rewriting = field(default_factory=lambda: Rewriting.checked({}))
     edits: bool = False
 
     def render(self, task: Task) -> str:

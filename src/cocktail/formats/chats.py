@@ -57,7 +57,8 @@ def changed(messages: Sequence[Message], changes: Iterable[tuple[int, int, str]]
         nonlocal offset
         if (text := text_of(part)) is None:
             return part
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         while waiting and waiting[-1][0] < offset + len(text):
             start, end, new = waiting.pop()
             pieces += text[position : start - offset], new

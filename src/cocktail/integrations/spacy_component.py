@@ -68,6 +68,15 @@ class Component:
         rewritten = result.rewrite(**self._rewriting)
         doc._.cocktail_resolved_text = rewritten.text
         doc._.cocktail_edits = list(map(asdict, rewritten.edits))
+        doc._.cocktail_quotations = [quotation.to_dict() for quotation in result.quotations]
+        doc.spans.pop("cocktail_quotations", None)
+        quoted = []
+        for quotation in result.quotations:
+            if said := doc.char_span(*quotation.span, alignment_mode="expand"):
+                said._.cocktail_speaker = quotation.speaker
+                quoted.append(said)
+        if quoted:
+            doc.spans["cocktail_quotations"] = quoted
         return doc
 
     def __getstate__(self) -> dict[str, Any]:
@@ -101,6 +110,8 @@ def _register_extensions() -> None:
         Doc.set_extension("cocktail_chains", default=None)
         Doc.set_extension("cocktail_resolved_text", default=None)
         Doc.set_extension("cocktail_edits", default=None)
+        Doc.set_extension("cocktail_quotations", default=None)
+        Span.set_extension("cocktail_speaker", default=None)
         Span.set_extension("cocktail_link", default=None)
         Token.set_extension("cocktail_chain_ids", getter=_chain_ids)
 

@@ -7,9 +7,12 @@ from typing import Any
 
 from cocktail.document import Span
 from cocktail.formats.records import RESULT_VERSION
+from cocktail.hints import Hints
+from cocktail.output.annotated import Annotated, Divisions
 from cocktail.output.chains import Chain
 from cocktail.output.edits import Rewritten, Substitution, rewrite
 from cocktail.output.explanations import explain
+from cocktail.output.quotations import Quotation
 from cocktail.output.rewriting import Rewriting, Unit
 
 
@@ -21,6 +24,7 @@ class Result:
         id: the document's id, or "" for a text given in Python.
         text: what the offsets count.
         chains: in reading order.
+        quotations: what is said in quotation marks, and by whom, in reading order.
     """
 
     id: str
@@ -28,6 +32,9 @@ class Result:
     chains: list[Chain]
     _substitutions: list[Substitution] = field(repr=False)
     _descriptions: Mapping[str, str] = field(repr=False)
+    quotations: list[Quotation] = field(kw_only=True)
+    _divisions: Divisions = field(kw_only=True, repr=False)
+    _hints: Hints = field(kw_only=True, repr=False)
 
     @cached_property
     def resolved_text(self) -> str:
@@ -83,6 +90,7 @@ class Result:
             "text": self.text,
             "resolved_text": rewritten.text,
             "chains": [chain.to_dict() for chain in self.chains],
+            "quotations": [quotation.to_dict() for quotation in self.quotations],
             **({"edits": [asdict(edit) for edit in rewritten.edits]} if edits else {}),
             "cocktail_version": RESULT_VERSION,
         }
@@ -107,7 +115,12 @@ class Result:
     def _article(self, key: Iterable[Iterable[Span]] | None) -> str:
         from cocktail.output import page
 
-        return page.article(self.id, self.text, self.chains, self._descriptions, key)
+        return page.draw(self._annotated, key)
+
+    @property
+    def _annotated(self) -> Annotated:
+        found = self.chains, self.quotations, self._divisions
+        return Annotated(self.id, self.text, *found, self._descriptions, self._hints)
 
     def _repr_html_(self) -> str:
         from cocktail.output import page
