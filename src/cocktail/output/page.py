@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from cocktail.document import Span, check_depth
+from cocktail.errors import CocktailError
 from cocktail.output.annotated import Annotated
 from cocktail.output.chains import Chain, Mention
 from cocktail.output.listing import quote
@@ -40,6 +41,13 @@ def opening() -> str:
 
 def closing() -> str:
     return f"<script>{_asset('page.js')}</script>\n</body>\n</html>\n"
+
+
+def whole(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:
+    chains = None if key is None else [list(chain) for chain in key]
+    if chains is not None and not any(chains):
+        raise CocktailError("the key has no chains to mark errors by")
+    return opening() + draw(annotated, chains) + closing()
 
 
 def framed(page: str) -> str:
