@@ -8,7 +8,7 @@ from typing import Any
 from cocktail.document import Span
 from cocktail.formats.records import RESULT_VERSION
 from cocktail.hints import Hints
-from cocktail.output.annotated import Annotated, Divisions
+from cocktail.output.annotated import Annotated, Divisions, chains_checksum
 from cocktail.output.chains import Chain
 from cocktail.output.edits import Rewritten, Substitution, rewrite
 from cocktail.output.explanations import explain
@@ -92,6 +92,7 @@ class Result:
             "chains": [chain.to_dict() for chain in self.chains],
             "quotations": [quotation.to_dict() for quotation in self.quotations],
             **({"edits": [asdict(edit) for edit in rewritten.edits]} if edits else {}),
+            "chains_checksum": chains_checksum(self.chains),
             "cocktail_version": RESULT_VERSION,
         }
 
@@ -110,7 +111,7 @@ class Result:
         """
         from cocktail.output import page  # jinja2 is slow to import, and few runs need it
 
-        return page.opening() + self._article(key) + page.closing()
+        return page.whole(self._annotated, key)
 
     def _article(self, key: Iterable[Iterable[Span]] | None) -> str:
         from cocktail.output import page
