@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cocktail import __version__
-from cocktail.cli import corpora, learning, resolving, serving
+from cocktail.cli import corpora, entities, learning, resolving, serving
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +16,7 @@ app = typer.Typer(
 for command in (
     resolving.resolve,
     resolving.convert,
+    entities.entities,
     serving.serve,
     corpora.score,
     corpora.evaluate,

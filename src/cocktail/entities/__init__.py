@@ -1,0 +1,1 @@
+"""Entities across a corpus: `sightings` of each document, `merging`, a `register`, `writers`."""
