@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import subprocess
 import sys
 import time
@@ -16,12 +17,13 @@ import typer
 from cocktail import Resolver
 
 ROUNDS = 10  # the two take turns, so that a change in the machine's speed falls on both
+SPARING = 4  # the library's rate is taken on every fourth text
 
 
 def short_texts(news: Path, count: int) -> list[str]:
     articles = (json.loads(line)["text"] for line in news.read_bytes().splitlines())
-    paragraphs = [p for text in articles for p in text.split("\n\n") if 10 <= len(p.split()) <= 60]
-    return list(islice(cycle(paragraphs), count))
+    sentences = (s for text in articles for s in re.split(r"(?<=\.)\s+", text))
+    return list(islice(cycle(s for s in sentences if 5 <= len(s.split()) <= 25), count))
 
 
 def client(port: int, texts: list[str]) -> int:
@@ -35,36 +37,44 @@ def client(port: int, texts: list[str]) -> int:
     return failed
 
 
-def megabytes(process: psutil.Process) -> float:
-    return sum(p.memory_info().rss for p in (process, *process.children())) / 2**20
+def usage(server: psutil.Process) -> tuple[float, float]:
+    """The megabytes and processor seconds of the server with its workers."""
+    family = server, *server.children()
+    return sum(p.memory_info().rss for p in family) / 2**20, sum(
+        sum(p.cpu_times()[:2]) for p in family
+    )
 
 
 def main(news: Path, requests: int = 5000, clients: int = 16) -> None:
     texts, resolver = short_texts(news, requests), Resolver.load()
     resolver.resolve("Ready.")
     command = [sys.executable, "-m", "cocktail", "serve", "--port", "0"]
-    library = served = failed = 0
-    memory = []
+    alone = library = library_work = served = failed = 0
     with subprocess.Popen(command, stderr=subprocess.PIPE) as server:
         try:
             port = int(server.stderr.readline().rpartition(b":")[2])
+            usages = [usage(psutil.Process(server.pid))]
             for turn in range(ROUNDS):
-                batch, began = texts[turn::ROUNDS], time.monotonic()
-                for text in batch:
+                batch, began, worked = texts[turn::ROUNDS], time.monotonic(), time.process_time()
+                for text in batch[::SPARING]:
                     json.dumps(resolver.resolve(text).to_dict())
+                    alone += 1
                 between = time.monotonic()
+                library_work += time.process_time() - worked
                 with ThreadPoolExecutor(clients) as threads:
                     shares = (batch[n::clients] for n in range(clients))
                     failed += sum(threads.map(client, [port] * clients, shares))
                 library, served = library + between - began, served + time.monotonic() - between
-                memory.append(megabytes(psutil.Process(server.pid)))
+                usages.append(usage(psutil.Process(server.pid)))
         finally:
             server.terminate()
     words = sum(len(text.split()) for text in texts) / requests
+    by_clock = (requests / served) / (alone / library)
+    by_work = (requests / (usages[-1][1] - usages[0][1])) / (alone / library_work)
     print(f"{requests} requests of {words:.0f} words from {clients} clients: {failed} failed")
-    print(f"a second: library {requests / library:.1f}, service {requests / served:.1f}")
-    print(f"the service has {library / served:.0%} of the library's throughput")
-    print("megabytes after each tenth:", *(f"{size:.0f}" for size in memory))
+    print(f"a second: library {alone / library:.1f}, service {requests / served:.1f}")
+    print(f"of the library's throughput: {by_clock:.0%}, and by processor time {by_work:.0%}")
+    print("megabytes after each tenth:", *(f"{size:.0f}" for size, _ in usages[1:]))
 
 
 if __name__ == "__main__":
