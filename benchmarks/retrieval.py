@@ -42,6 +42,9 @@ def main(articles: Path) -> None:
         "as written": [result.text for result in results],
         "resolved": [result.rewrite().text for result in results],
         "with `nominals=True`": [result.rewrite(nominals=True).text for result in results],
+        "and `edit_confidence=0`": [
+            result.rewrite(nominals=True, edit_confidence=0).text for result in results
+        ],
     }
     print("| text |", " | ".join(f"chunks of {size}" for size in SIZES), "|")
     for name, texts in versions.items():
