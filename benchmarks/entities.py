@@ -21,7 +21,7 @@ def held_out(raw: Path) -> dict[str, str]:
     texts = {}
     for path in sorted(raw.glob("*.jsonl")):
         lines = path.read_bytes().splitlines()
-        for number in range(1, len(lines), 10 if path.stem == "meetings" else 4):
+        for number in range(3, len(lines), 10 if path.stem == "meetings" else 4):
             texts[f"{path.stem}:{number + 1}"] = json.loads(lines[number])["text"]
     return texts
 

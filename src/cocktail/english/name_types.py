@@ -21,9 +21,11 @@ DOUBTFUL_TITLES = frozenset({"st", "saint", "general"})  # "St Louis", "General 
 ROYAL_TITLES = frozenset({"king", "queen", "pope"})
 NATION_ENDINGS = ("ans", "ese", "ish", "is")
 ARTICLE = re.compile(r"[Tt]he\s+")
+ARTICLE_BEFORE = re.compile(r"\b[Tt]he $")
 INDEFINITE = re.compile(r"[Aa]n?\s+")
 POSSESSIVE = re.compile(r"['’]s?$")
 
+# The patterns below match what follows a name or, if they end in "$", what goes before it.
 _A = r"(?:an?|the) "
 APPOSITIVE = re.compile(rf"[\"”]?(?: \([^()]*\))?, {_A}(.*)")
 PREDICATE = re.compile(rf"[\"”]?(?: \([^()]*\))?,? (?:is|was|are|were) {_A}(.*)")

@@ -15,8 +15,8 @@ WEIGHTS = {
     "noun in the name": 3.0,  # "Leeds University"
     "title": 3.0,  # "Dr Lind"
     "given name": 2.0,  # "Nora Lind"
-    "description": 3.0,  # "the studio Acme", "Acme, a studio", "the studio"
-    "definition": 4.5,  # "Acme is a studio"
+    "description": 3.0,  # "Acme, a studio", "the studio"
+    "definition": 4.5,  # "Acme is a studio", "the studio Acme"
     "a life": 2.5,  # "Lind (born 1970)", "Lind, who"
     "set as a title": 2.5,  # in quotation marks, or "Harbour (1954)"
     "he or she": 3.0,
@@ -30,6 +30,16 @@ _FIRM = 1.0  # what the cues must add for a type to stand against other document
 class Typed(NamedTuple):
     type: str
     firm: bool  # whether the text bears it out, and not the network alone
+
+
+class _Setting(NamedTuple):
+    """One use of a name."""
+
+    before: str
+    name: str
+    after: str
+    opening: str  # how much of `before` lies within the mention
+    rest: str  # and of `after`
 
 
 def type_of(chain: Chain, name: str, text: str) -> Typed:
@@ -67,47 +77,52 @@ def _at(mention: Mention, name: str, text: str) -> Iterator[tuple[str, str]]:
     elif word in name_types.NEUTER_PRONOUNS:
         yield "not said of people", "person"
     elif (offset := mention.text.find(name)) >= 0:
-        yield from _around(
-            mention, mention.start + offset, mention.start + offset + len(name), text
+        start = mention.start + offset
+        end = start + len(name)
+        setting = _Setting(
+            text[max(start - _REACH, 0) : start],
+            name,
+            text[end : end + _REACH],
+            mention.text[:offset],
+            mention.text[offset + len(name) :],
         )
+        yield from _in_grammar(setting, mention.plural)
+        yield from ((cue, kind) for cue, kind in _in_descriptions(setting) if kind)
     elif mention.kind == "definite" and (kind := name_types.phrase_type(mention.text)):
         yield "description", kind
 
 
-def _around(mention: Mention, start: int, end: int, text: str) -> Iterator[tuple[str, str]]:
-    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
-    whole = (
-        mention.end <= end and not after[:2].strip().isalpha()
-    )  # not "in Lind's", "in Lind films"
-    nation = mention.plural and text[start:end].endswith(
-        name_types.NATION_ENDINGS
-    )  # "the Italians"
-    article = name_types.ARTICLE.fullmatch(text[mention.start : start]) or (
-        before.lower().endswith((" the ", "(the ")) and not name_types.MODIFIES.match(after)
+def _in_grammar(setting: _Setting, plural: bool) -> Iterator[tuple[str, str]]:
+    before, name, after, opening, rest = setting
+    whole = not rest and not after[:2].strip().isalpha()  # not "in Lind's", "in Lind films"
+    located = whole and name_types.LOCATIVE.search(before)
+    article = name_types.ARTICLE.fullmatch(opening) or (
+        name_types.ARTICLE_BEFORE.search(before) and not name_types.MODIFIES.match(after)
     )
-    if article and not nation:
+    nation = plural and name.endswith(name_types.NATION_ENDINGS)  # "the Italians"
+    if located or (article and not nation) or name_types.WHICH.match(rest):
         yield "not said of people", "person"
-    if whole and name_types.LOCATIVE.search(before):
-        yield from (("in", "place"), ("not said of people", "person"))
+    if located:
+        yield "in", "place"
     if whole and name_types.DIRECTION.search(before):
         yield "from or to", "place"
-    if name_types.LIFE.match(after) or (name_types.WHO.match(after) and mention.end > end):
+    if name_types.LIFE.match(after) or name_types.WHO.match(rest):
         yield "a life", "person"
-    if name_types.WHICH.match(after) and mention.end > end:
-        yield "not said of people", "person"
     quoted = before.endswith(('"', "“")) and after.startswith(('"', "”"))
     if quoted or name_types.YEAR.match(after):
         yield "set as a title", "abstract"
-    described = []
+
+
+def _in_descriptions(setting: _Setting) -> Iterator[tuple[str, str | None]]:
+    before, name, after, opening, rest = setting
     if noun := name_types.NOUN_BEFORE.search(before):
         kind = name_types.noun_type(noun[1])
-        # "the city of Leeds" is Leeds, but not "the mayor of Leeds"; "ancient Rome" is no ancient.
-        fits = kind == "place" if noun[2] == "of" else kind != "person" or " " in text[start:end]
-        described.append(kind if fits else None)
-    if mention.end > end + 2 and (beside := name_types.APPOSITIVE.match(after)):
-        described.append(name_types.phrase_type(beside[1]))
-    opens = text[max(mention.start - 4, 0) : mention.start].rstrip(' "“')[-1:] in ("", ".", "\n")
-    yield from (("description", kind) for kind in described if kind)
-    said = name_types.PREDICATE.match(after) if opens else None
-    if said and (kind := name_types.phrase_type(said[1])):
-        yield "definition", kind
+        if noun[2] == "of":  # "the city of Leeds" is Leeds, but "the mayor of Leeds" is not
+            yield "description", kind if kind == "place" else None
+        elif kind != "person" or " " in name:  # "ancient Rome" is no ancient
+            yield "definition", kind
+    if len(rest) > 2 and (beside := name_types.APPOSITIVE.match(after)):
+        yield "description", name_types.phrase_type(beside[1])
+    opens_sentence = before.removesuffix(opening).rstrip(' "“')[-1:] in ("", ".", "\n")
+    if opens_sentence and (said := name_types.PREDICATE.match(after)):
+        yield "definition", name_types.phrase_type(said[1])

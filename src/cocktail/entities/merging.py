@@ -15,6 +15,7 @@ RETYPED = "same name, and the type that other documents bear out"
 ACRONYM = "an acronym that the corpus spells out in one way only"
 ONE_DOCUMENT = "same name in one document"
 _PREVAILS = 0.75  # of the chains of one name whose type the text bears out
+_DWELLS = 3  # mentions; a text that dwells on "Python" most likely means the well-known one
 _ATTESTED = 2  # chains that must link an acronym to a name, unless one text defines it
 
 
@@ -57,11 +58,9 @@ class Merger:
         meanings = {long for (long, _), weight in spellings.items() if weight >= _ATTESTED}
         if len(meanings) == 1 and (min(meanings), kind) in spellings:
             key, reason = min(meanings), ACRONYM
-        if (
-            len(meanings) > 1
-            or not names.is_distinctive(key, kind, len(sighting.mentions))
-            or self._dissents(key, sighting)
-        ):
+        passing = kind not in self._firm_types.get(key, ()) and len(sighting.mentions) < _DWELLS
+        weak = not names.is_distinctive(key, kind) or (passing and names.is_slight(key, kind))
+        if weak or len(meanings) > 1 or self._dissents(key, sighting):
             return Placing(f"{kind}:{key}@{document}", kind, ONE_DOCUMENT)
         return Placing(f"{kind}:{key}", kind, reason)
 

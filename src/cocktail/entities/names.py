@@ -7,7 +7,6 @@ from cocktail.english import lexicon, name_types
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*[+#]*")
 _INITIALS = re.compile(r"\b(?:\w\.){2,}|\b\w(?:\.\w\b)+")
-_DWELLS = 3  # mentions
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -33,8 +32,9 @@ def trimmed(phrase: str) -> str:
 def key_of(name: str, kind: str) -> str:
     """A full name loses its titles and a company its "Ltd". "Mr Ash" is not "Mrs Ash"."""
     words = words_of(name)
-    while kind == "person" and len(words) > 2 and words[0] in lexicon.TITLES - {"mrs"}:
-        del words[0]
+    if kind == "person" and words[:1] != ["mrs"]:  # "Mrs John Ash" is not John
+        titles = (n for n, word in enumerate(words[:-2], 1) if word in lexicon.TITLES)
+        words = words[max(titles, default=0) :]
     if kind == "organization" and words[1:] and words[-1] in lexicon.COMPANY_SUFFIXES:
         words = words if is_generic(words[:-1]) else words[:-1]
     return "-".join(words)
@@ -47,15 +47,18 @@ def is_generic(words: list[str]) -> bool:
     )
 
 
-def is_distinctive(key: str, kind: str, mentions: int) -> bool:
-    """Whether two documents that use this name for this type are taken to mean one thing."""
+def is_distinctive(key: str, kind: str) -> bool:
+    """Whether two documents that use this name for this type may be taken to mean one thing."""
     words = key.split("-")
     if kind == "person":
         own = [word for word in words if word not in lexicon.TITLES | lexicon.NAME_SUFFIXES]
         return len(own) > 1 or (len(words) > 1 and words[0] in name_types.ROYAL_TITLES)
-    # Many things are called "Red" in passing, but a text that dwells on "Python" means the one.
-    passing = is_common_word(key) and mentions < _DWELLS
-    return not is_generic(words) and (kind in ("place", "organization") or not passing)
+    return not is_generic(words)
+
+
+def is_slight(key: str, kind: str) -> bool:
+    """As "Red", "the Times" and "CI" are: many things go by them."""
+    return kind != "place" and (is_common_word(key) or (len(key) <= 3 and kind != "organization"))
 
 
 def is_office(name: str) -> bool:
