@@ -45,7 +45,7 @@ def test_options_reach_the_resolver_and_the_rewriting():
 def test_a_bad_option_is_refused_at_once(adapter):
     with pytest.raises(CocktailError, match="first_in"):
         adapter(first_in="page")
-    with pytest.raises(TypeError, match="nominal"):
+    with pytest.raises(CocktailError, match="nominal"):
         adapter(nominal=True)
 
 
