@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from cocktail.batch import stored
 from cocktail.document import Document, Span
 from cocktail.formats import brat, chats, conll, conllu_writer, jsonlines, muc, records
 from cocktail.formats.tokenised import writable
-from cocktail.output import listing
+from cocktail.output import listing, tables
 from cocktail.output.chains import annotated_chains, as_markables
 from cocktail.output.rewriting import Rewriting
 
@@ -32,7 +33,7 @@ _WRITERS = {
     "muc": muc.write,
     "brat": _brat,
 }
-FORMATS = ("chains", "text", "html", *_WRITERS)
+FORMATS = ("chains", "text", "html", *tables.HEADERS, *_WRITERS)
 
 
 def _written(document: Document, to: str, ordinal: int) -> str:
@@ -54,6 +55,8 @@ class Conversion:
 
     def frame(self) -> tuple[str, str]:
         """What goes before the first document and after the last."""
+        if self.to in tables.HEADERS:
+            return tables.header(self.to), ""
         if self.to != "html":
             return "", ""
         from cocktail.output import page
@@ -61,15 +64,17 @@ class Conversion:
         return page.opening(), page.closing()
 
     def render(self, task: Task) -> str:
-        document = task.document
+        document = stored.refreshed(task.document) if self.to in ("text", "json") else task.document
         if self.to == "text":
-            return _as_text(task, document.text)
+            return _as_text(task, stored.text(document))
+        if self.to in tables.HEADERS:
+            return tables.rows(stored.annotated(document), self.to)
         if self.to == "chains":
             return _under_title(task, listing.list_chains(annotated_chains(document)))
         if self.to == "html":
             from cocktail.output import page
 
-            return page.article(document.id, document.text, annotated_chains(document), {}, None)
+            return page.draw(stored.described(document), None)
         return _written(document, self.to, task.ordinal)
 
 
@@ -97,6 +102,8 @@ class Resolving(Conversion):
             return _as_text(task, result.rewrite(**options).text)
         if self.to == "html":
             return result._article(task.key)
+        if self.to in tables.HEADERS:
+            return tables.rows(result._annotated, self.to)
         if self.to == "json":
             found = result.to_dict(edits=self.edits, **options)
             if chats.is_chat(document.fields):

@@ -25,7 +25,19 @@ WordColumn = Annotated[
     int | None,
     Option("--word-column", min=1, metavar="N", help="The column of CoNLL's words, from 1."),
 ]
-Format = Literal["chains", "json", "text", "html", "conll", "conllu", "jsonlines", "muc", "brat"]
+Format = Literal[
+    "chains",
+    "json",
+    "text",
+    "html",
+    "conll",
+    "conllu",
+    "jsonlines",
+    "muc",
+    "brat",
+    "csv",
+    "quotations",
+]
 To = Annotated[Format, Option("--to", case_sensitive=False, help="The format of the results.")]
 Output = Annotated[Path | None, Option("-o", "--output", help="A file or, for brat, a folder.")]
 ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file to write.")]

@@ -177,6 +177,8 @@ def _run(
 
         texts = whole(documents)
         truths = whole(read_each(find_inputs([key], replace(dialect, format=None))))
+        if not any(truth.chains for truth in truths):
+            raise CocktailError(f"{key}: the key has no chains to mark errors by")
         pairs = pair_documents(texts, truths, ("input", "key"))
         keys = {
             n: [[m.span for m in c] for c in truth.chains] for n, (_, truth) in enumerate(pairs)
