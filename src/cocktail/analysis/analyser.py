@@ -87,7 +87,7 @@ def analyse(
     mentions = describe(words, extents, assumed)
     if "stated-they" in assumed:
         mentions = hinted.stated_they(words, mentions)
-    entity, cast = hinted.hinted_entities(words, mentions, find_cast(mentions), places)
+    entity, cast = hinted.hinted_entities(words, mentions, find_cast(mentions, assumed), places)
     cast = hinted.with_hinted(cast, entity)
     mentions, allowed = hinted.overrule(mentions, entity, hints)
     speech = find_speech(words, mentions, document.turns)

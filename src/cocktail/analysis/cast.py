@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.mentions import Mentions
 from cocktail.arrays import Ints
 from cocktail.english import lexicon
@@ -31,7 +32,11 @@ class Character:
     place: int = 0  # the word at which it is first named
     hinted: bool = False
     other_names: frozenset[str] = frozenset()  # middle names and nicknames
-    thing: tuple[str, ...] = ()  # the words of a much-used or numbered name that is not a person's
+    thing: tuple[str, ...] = ()  # the words of a much-used or numbered name that has no parts
+
+    @property
+    def is_a_thing(self) -> bool:
+        return bool(self.thing) and self.thing[-1] not in lexicon.TITLES
 
     @property
     def likely_gender(self) -> int:
@@ -93,53 +98,56 @@ class Cast:
     def both_major(self, one: int, other: int) -> bool:
         a, b = self.characters[one], self.characters[other]
         major = min(a.count, b.count) >= MAJOR
-        if major and (a.thing or b.thing):
+        if major and (a.is_a_thing or b.is_a_thing):
             # Two things may be one ("Britain", "the UK"), and "Smith" may be taken for a firm.
             namesakes = {a.given, a.surname, b.given, b.surname} & {*a.thing, *b.thing}
             return not ((a.thing and b.thing) or namesakes or a.hinted or b.hinted)
         return major
 
 
-def find_cast(mentions: Mentions) -> Cast:
+def find_cast(mentions: Mentions, assumed: Assumptions) -> Cast:
     uses: dict[_Form, list[int]] = defaultdict(list)
     names: dict[_Form, Name] = {}
     for index, name in enumerate(mentions.names):
-        if name and not mentions.plural[index] and name.words[-1] not in lexicon.TITLES:
-            names.setdefault((name.title, name.words, name.suffix, name.number), name)
-            uses[name.title, name.words, name.suffix, name.number].append(index)
+        if name and not mentions.plural[index]:
+            form = name.title, name.words, name.suffix, name.number
+            names.setdefault(form, name)
+            uses[form].append(index)
     is_person = mentions.type == PERSON
-    forms = [
-        form
-        for form, where in uses.items()
-        if is_person[where].mean() >= 0.5 and not names[form].number
-    ]
-    full = [words for _, words, _, _ in forms if len(words) > 1]
-    grouper = _Grouper(Counter(words[0] for words in full), Counter(words[-1] for words in full))
+    people, others = [], []
+    for form, name in names.items():
+        often = len(uses[form]) >= MAJOR
+        if name.family in lexicon.TITLES:
+            others += [form] * (often and "title-as-name" in assumed)
+        elif is_person[uses[form]].mean() >= 0.5 and not name.number:
+            people.append(form)
+        elif often or name.number:
+            others.append(form)
+    grouper = _Grouper([names[form] for form in people])
     member = np.full(len(mentions), -1, np.int32)
-    # Fuller forms first, so that the shorter ones have them to choose from.
-    for form in sorted(
-        forms,
-        key=lambda f: (
-            not names[f].given,
-            not names[f].title,
-            not names[f].nickname,
-            -len(uses[f]),
-        ),
-    ):
+
+    def fuller_first(form: _Form) -> tuple[int, ...]:
+        """So that the shorter forms have them to choose from."""
+        name = names[form]
+        return not name.given, not name.title, not name.nickname, -len(uses[form])
+
+    for form in sorted(people, key=fuller_first):
         member[uses[form]] = grouper.place(names[form], len(uses[form]))
-    for form, where in uses.items():
-        number = names[form].number
-        if number or (len(where) >= MAJOR and is_person[where].mean() < 0.5):
-            member[where] = len(grouper.characters)
-            grouper.characters.append(
-                Character(count=len(where), thing=names[form].words, suffix=number)
-            )
+    for form in others:
+        member[uses[form]] = len(grouper.characters)
+        name = names[form]
+        grouper.characters.append(
+            Character(count=len(uses[form]), thing=name.words, suffix=name.number)
+        )
     return Cast(member, tuple(grouper.characters))
 
 
 class _Grouper:
-    def __init__(self, as_given: Counter[str], as_surname: Counter[str]) -> None:
-        self.as_given, self.as_surname = as_given, as_surname
+    def __init__(self, names: list[Name]) -> None:
+        full = [name for name in names if name.given]
+        self.as_given = Counter(name.given[0] for name in full)
+        self.as_surname = Counter(name.family for name in full)
+        self.titled = {(name.title, name.family) for name in names}
         self.characters: list[Character] = []
         self.by_word: dict[str, list[int]] = defaultdict(list)
 
@@ -218,8 +226,16 @@ class _Grouper:
         # A title and a surname that are used far more than a full name are somebody else's:
         # "Miss Bennet" is not "Miss Lydia Bennet", nor "Mrs. Bennet" "Jane Bennet".
         if new.gender == SHE and not new.given and known.given and new.count >= MAJOR:
-            return known.title == new.title and new.title != "miss"
+            return (known.title == new.title != "miss") or self._sole_woman(new, known)
         return True
+
+    def _sole_woman(self, new: Character, known: Character) -> bool:
+        """Where one woman alone has the surname, it is hers; but a Miss is not the Mrs."""
+        namesakes = (self.characters[n] for n in set(self.by_word[new.surname][:_MOST_NAMESAKES]))
+        women = [each for each in namesakes if each.given and each.likely_gender == SHE]
+        return women == [known] and (
+            new.title == "miss" or ("miss", new.surname) not in self.titled
+        )
 
     def _foremost(self, fitting: list[int], new: Character) -> list[int]:
         """In older prose a bare surname means the man; any short form, a far commoner bearer."""

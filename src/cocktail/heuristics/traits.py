@@ -139,7 +139,7 @@ def titled(a: Analysis) -> Flags:
 @trait
 def main_character(a: Analysis) -> Flags:
     """is the name of a person who is named a dozen times or more"""
-    main = [person.count >= MAJOR and not person.thing for person in a.cast.characters]
+    main = [person.count >= MAJOR and not person.is_a_thing for person in a.cast.characters]
     return np.array([*main, False])[a.cast.member]
 
 
