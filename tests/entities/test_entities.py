@@ -113,7 +113,8 @@ def test_one_run_writes_every_format(run, tmp_path):
     hostile = '=1+1 <&"\x01\ud800'
     files = [tmp_path / f"out.{end}" for end in ("json", "CSV", "graphml")]
     run(
-        {"a": ACME[0], "b": ACME[1], hostile: "Okafor said that she knew."}, *(f"-o{f}" for f in files)
+        {"a": ACME[0], "b": ACME[1], hostile: "Okafor said that she knew."},
+        *(f"-o{f}" for f in files),
     )
     entities = json.loads(files[0].read_bytes())["entities"]
     rows = list(csv.DictReader(io.StringIO(files[1].read_text(encoding="utf-8"))))

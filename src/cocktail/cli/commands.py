@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cocktail import __version__
-from cocktail.cli import corpora, downloading, entities, learning, resolving, serving
+from cocktail.cli import cast, corpora, downloading, entities, learning, resolving, serving
 
 app = typer.Typer(
     add_completion=False,
@@ -18,6 +18,7 @@ for command in (
     resolving.convert,
     entities.entities,
     serving.serve,
+    cast.cast,
     downloading.download,
     corpora.score,
     corpora.evaluate,
