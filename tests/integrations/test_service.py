@@ -79,6 +79,12 @@ def test_it_answers_as_the_command_does(server, cli):
     assert server.greeting.startswith("cocktail: serving on http://127.0.0.1:")
 
 
+def test_a_chat_is_rewritten_with_a_number_as_it_was_written(server):
+    messages = [{"role": "user", "content": text} for text in ("Nora Lind left.", "She waved.")]
+    body = f'{{"messages": {json.dumps(messages)}, "edit_confidence": 0.00}}'
+    assert server.ask(body)[1]["resolved_messages"][1]["content"] == "Nora Lind waved."
+
+
 def test_hints_are_inline_and_last_for_one_request(server, save):
     hints = {"entities": [{"name": "Justice Lind", "aliases": ["Nora Lind"]}]}
     assert server.ask({"text": TEXT, "hints": hints})[1]["resolved_text"].endswith(

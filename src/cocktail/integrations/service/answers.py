@@ -15,6 +15,7 @@ from cocktail.files import decode, encode
 from cocktail.formats import records
 from cocktail.hints import load_hints
 from cocktail.output.rewriting import Rewriting
+from cocktail.resolver import resolve_document
 from cocktail.structured import Numeral
 
 _PLACE = "request"
@@ -54,7 +55,7 @@ def answer(body: bytes, query: dict[str, Any], with_page: bool) -> bytes:
     job = Resolving("json", _settings, rewriting=Rewriting(**options), edits=edits)
     document = records.read(fields, _PLACE, _PLACE)
     own = None if hints is None else load_hints(hints)
-    result = load_resolver(_settings)._resolve(document, None, own)
+    result = resolve_document(load_resolver(_settings), document, hints=own)
     record = job.write(Task(0, document), result)
     if with_page:
         record = records.dump(json.loads(record) | {"page": replace(result, id="").to_html()})
