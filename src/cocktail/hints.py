@@ -204,8 +204,7 @@ def load_hints(source: HintSource) -> Hints:
     if not isinstance(source, Mapping):
         name, path = str(source), Path(source)
         toml = path.suffix.lower() == ".toml"
-        what = "valid hints" if toml else "valid hints in JSON (or TOML, as .toml)"
-        content = read_settings(path, what, toml=toml)
+        content = read_settings(path, "valid hints", toml=toml)
     try:
         return Hints.model_validate(content)
     except ValidationError as error:

@@ -119,8 +119,6 @@ class Resolving(Conversion):
             return jsonlines.write_prediction(document, resolved)
         return _written(resolved, self.to, task.ordinal)
 
-    _write = write
-
 
 @lru_cache(maxsize=2)
 def load_resolver(settings: str) -> "Resolver":
@@ -140,6 +138,3 @@ def _as_text(task: Task, text: str) -> str:
     if task.document.fields or task.document.tokens:
         return text + "\n" * (not text.endswith("\n"))
     return "\n" * (task.ordinal > 0) + text
-
-
-_load = load_resolver

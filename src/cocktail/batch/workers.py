@@ -202,4 +202,3 @@ def perform_pickled(work: bytes) -> list[Outcome]:
 
 
 _ONE_AT_A_TIME = threading.Lock()
-_follow_parent = follow_parent
