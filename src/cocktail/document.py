@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from cocktail.errors import CocktailError
 
@@ -57,6 +57,32 @@ def check_overlap(spans: Iterable[Span], place: str) -> None:
     check_depth(max(accumulate(change for _, change in steps), default=0), place)
 
 
+BlockKind: TypeAlias = Literal["paragraph", "heading", "item", "cell", "turn"]
+
+
+class Block(NamedTuple):
+    """A stretch of prose. No sentence runs from one into the next."""
+
+    kind: BlockKind
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A text's blocks, and its spans that are not prose: these get no mention and no edit."""
+
+    blocks: tuple[Block, ...] = ()
+    markup: tuple[Span, ...] = ()  # no part of any sentence: marks, fenced code, front matter
+    verbatim: tuple[Span, ...] = ()  # each one word of its sentence: code, a formula or a URL
+    labels: tuple[Span, ...] = ()  # the "Name" of each "Name:" that opens a turn
+
+    @property
+    def paragraphs(self) -> list[int]:
+        """Where each block starts. A speaker's label stands apart from what is said."""
+        return [*(block.start for block in self.blocks), *(end for _, end in self.labels)]
+
+
 @dataclass(frozen=True)
 class Document:
     """A text, with whatever its file said about it. What was not given is empty."""
@@ -73,6 +99,7 @@ class Document:
     fields: Mapping[str, Any] = field(default_factory=dict)  # a JSON record's other keys
     original: object = None  # what its format needs to write it back with all else kept
     part: tuple[str, int] | None = None  # the name and part number by which CoNLL-2012 knows it
+    layout: Layout | None = None  # where its format marks it; else it is read from the text
 
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_DOCUMENT:

@@ -11,12 +11,13 @@ from cocktail.document import Document, Span
 from cocktail.english import tags
 from cocktail.english.labels import RELATIONS, TAGS
 from cocktail.english.spelling import plain
-from cocktail.formats.layout import read_layout
+from cocktail.formats.layout import blanked, layout_of
 from cocktail.formats.tokenised import split_at
 from cocktail.networks.network import Network
 from cocktail.networks.reading import Reading
 
 SUBJECTS = "nsubj nsubj:pass nsubj:outer"
+_STAND_IN = "X"  # what the network reads in place of code, a formula or a URL
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Words:
     labels: list[Span]  # the "Name" of each "Name:" that opens a turn
     network: Network
     reading: Reading
+    verbatim: Flags  # for each word, whether it is code, a formula or a URL
+    prose: Flags  # for each character
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -100,6 +103,10 @@ class Words:
         before_noun = np.append(self.tagged(tags.COMMON_NOUN)[1:], False)
         return flags(self.among(frozenset({"her"})) & self.attached_as("iobj") & before_noun)
 
+    def is_prose(self, start: int, end: int) -> bool:
+        """Whether the span holds no markup, code, formula or URL."""
+        return bool(self.prose[start:end].all())
+
     def extent(self, span: Span) -> tuple[int, int]:
         """The first and last word that a span touches."""
         first = min(int(self.end.searchsorted(span[0], "right")), len(self) - 1)
@@ -117,15 +124,14 @@ def read_words(
     document: Document, network: Network, scheme: str, edges: Iterable[Span] = ()
 ) -> Words:
     """Given tokens and sentences are kept. Raw text is also split at the edges of `edges`."""
-    text = document.text
-    layout = read_layout(text)
-    tokens = np.array(document.tokens or split_at(text, edges), np.int32).reshape(-1, 2)
-    if layout.markup:
-        hidden = np.zeros(len(text), bool)
-        for low, high in layout.markup:
-            hidden[low:high] = True
-        markup = hidden[tokens[:, 0]] & hidden[tokens[:, 1] - 1]
-        tokens = tokens if markup.all() else tokens[~markup]
+    text, layout, edges = document.text, layout_of(document), list(edges)
+    hidden, verbatim = _covered(layout.markup, len(text)), _covered(layout.verbatim, len(text))
+    spans = document.tokens or split_at(
+        blanked(text, layout.verbatim, "x"), [*edges, *layout.verbatim]
+    )
+    tokens = np.array(spans, np.int32).reshape(-1, 2)
+    markup = hidden[tokens[:, 0]] & hidden[tokens[:, 1] - 1]
+    tokens = tokens if edges and markup.all() else tokens[~markup]
     start, end = tokens.T.copy()
     forms = [text[low:high] for low, high in tokens.tolist()]
 
@@ -136,5 +142,16 @@ def read_words(
 
     paragraphs = mark([*(document.paragraphs or layout.paragraphs), *dict(document.turns)])
     known = mark(document.sentences) if document.sentences else paragraphs
-    reading = network.read(forms, known, paragraphs, bool(document.sentences), scheme)
-    return Words(text, forms, start, end, paragraphs, layout.labels, network, reading)
+    opaque = verbatim[start]
+    read = [_STAND_IN if odd else form for form, odd in zip(forms, opaque.tolist(), strict=True)]
+    reading = network.read(read, known, paragraphs, bool(document.sentences), scheme)
+    prose = ~(hidden | verbatim)
+    labels = list(layout.labels)
+    return Words(text, forms, start, end, paragraphs, labels, network, reading, opaque, prose)
+
+
+def _covered(spans: Iterable[Span], size: int) -> Flags:
+    covered = np.zeros(size, bool)
+    for low, high in spans:
+        covered[low:high] = True
+    return covered

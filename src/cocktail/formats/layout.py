@@ -1,22 +1,21 @@
-"""What the look of a text says: its paragraphs, its Markdown, and who speaks in a transcript.
+"""What the look of a text says: its blocks, what is not prose, and who speaks in a transcript.
 
 A single line break means nothing by itself, so wrapped and unwrapped text read the same.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
-from cocktail.document import Span
+from cocktail.document import Block, Document, Layout, Span
+from cocktail.formats import inline, markdown
 
-_LINE = re.compile(r"[^\r\n\u2028\u2029\f]*+(?:\r\n|[\r\n\u2028\u2029\f]|\Z)")
-_HEADING = re.compile(r"\s*#{1,6}\s+")
-_ITEM = re.compile(r"\s*(?:[-*+•‣◦]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?|\s*\|")
-_RULE = re.compile(r"[\s>]*+(?:[-=*_|:][-=*_|:\s]{2,}+|```\w*+\s*+|)")
+_LINE = re.compile(r".+\n?")
 _CLOCK = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[\])]?"
 _LABEL = re.compile(
     rf"\s*+({_CLOCK}\s+)?(?:\*\*)?([^\W\d_][\w.'’-]{{0,30}}(?: [^\W_a-z][\w.'’-]{{0,30}}){{0,3}})"
-    rf"((?: {_CLOCK})?(?:\*\*)?:(?:\*\*)?)\s"
+    rf"((?: {_CLOCK})?(?:\*\*)? ?:(?:\*\*)?)(?:\s|\Z)"
 )
 _NOT_SPEAKERS = frozenset(
     """note notes subject date from to cc re title example warning summary source image photo
@@ -24,95 +23,89 @@ _NOT_SPEAKERS = frozenset(
     phone email location time name author ingredients price status diagnosis plan history""".split()
 )
 _OPENERS = frozenset("the a an in on at it he she they we i this these there when after".split())
-_LINK = (
-    r"""(!?\[)[^\[\]]{1,300}(\]\([^()\s]{0,2000}+(?:\([^()\s]{0,200}\))?(?:\s"[^"]{0,200}")?\))"""
-)
-_CONTROLS = r"\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff"
-_EMOJI = r"\u20e3\u2600-\u27bf\u2b50\U0001f000-\U0001faff\U000e0020-\U000e007f"
-_INLINE = re.compile(rf"{_LINK}|([*_`|{_CONTROLS}{_EMOJI}]+)|^(>[> ]*)", re.MULTILINE)
 
 
-@dataclass
-class Layout:
-    paragraphs: list[int] = field(default_factory=list)
-    markup: list[Span] = field(default_factory=list)  # no part of any sentence
-    labels: list[Span] = field(default_factory=list)  # the "Name" of each "Name:" that opens a turn
+class _Label(NamedTuple):
+    line: int  # where its line starts
+    name: Span
+    end: int  # after its colon
 
 
-def read_layout(text: str) -> Layout:
-    layout = Layout()
-    labels: list[tuple[Span, list[Span]]] = []
-    for block in _blocks(text, layout):
-        layout.paragraphs.append(block[0][0])
-        _find_breaks(block, layout)
-        labels += _find_labels(block)
-    if len(labels) > 1:
-        for name, markup in labels:
-            layout.labels.append(name)
-            layout.paragraphs += [name[0], markup[-1][1]]
-            layout.markup += markup
-    for match in _INLINE.finditer(text):
-        layout.markup += [match.span(group) for group in (1, 2, 3, 4) if match[group]]
-    return layout
+def layout_of(document: Document) -> Layout:
+    """What the document's format gave, or else what its text shows."""
+    return document.layout or read_layout(document.text, spaced=bool(document.tokens))
 
 
-def _blocks(text: str, layout: Layout) -> Iterator[list[tuple[int, str]]]:
-    """Runs of lines, with their offsets, between blank lines and rules. A heading stands alone."""
-    block: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text):
-        start, line = match.start(), match[0]
-        heading = _HEADING.match(line)
-        if not heading and not _RULE.fullmatch(line):
-            block.append((start, line))
-            continue
-        if block:
-            yield block
-            block = []
-        layout.markup.append((start, start + (heading.end() if heading else len(line))))
-        if heading:
-            yield [(start, line)]
-    if block:
-        yield block
+def read_layout(text: str, spaced: bool = False) -> Layout:
+    """`spaced` says that the text was made of tokens, with a space before every colon."""
+    text = markdown.simplified(text)
+    found = list(markdown.find_blocks(text))
+    markup, verbatim = inline.find_inline(text, found)
+    blocks, labels = divided(text, found, spaced)
+    markup += between(blocks, len(text))
+    verbatim += inline.find_urls(blanked(text, [*markup, *verbatim]))
+    markup += [(label.name[1], label.end) for label in labels]
+    markup += inline.find_decoration(blanked(text, verbatim))
+    names = [label.name for label in labels]
+    return Layout(tuple(blocks), tuple(markup), tuple(sorted(verbatim)), tuple(names))
 
 
-def _find_breaks(block: list[tuple[int, str]], layout: Layout) -> None:
-    """The items of a list, and a title on the line above its text."""
-    in_list = False
-    for index, (start, line) in enumerate(block):
-        item = _ITEM.match(line)
-        if item and (in_list or _ends(block, index - 1) or _next_is_item(block, index)):
-            in_list = True
-            layout.paragraphs.append(start)
-            layout.markup.append((start, start + item.end()))
-    if len(block) > 1 and not _ends(block, 0):
-        title, below = block[0][1].split(), block[1][1].split()
-        room_left = len(block[0][1]) + len(below[0]) < 0.7 * len(block[1][1])
-        runs_on = title[-1].istitle() and below[0].lower() not in _OPENERS and below[0] not in title
-        dangles = title[-1].endswith(",") or (title[-1].islower() and len(title[-1]) < 5)
-        if room_left and below[0][0].isupper() and not runs_on and not dangles:
-            layout.paragraphs.append(block[1][0])
+def between(blocks: Iterable[Block], size: int) -> list[Span]:
+    edges = [0, *(edge for block in blocks for edge in (block.start, block.end)), size]
+    return [(low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high]
 
 
-def _ends(block: list[tuple[int, str]], index: int) -> bool:
-    return index < 0 or block[index][1].rstrip()[-1] in '.!?:"”…)'
+def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:
+    """The text with the filler for each character of the spans."""
+    parts: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        start = max(start, position)
+        if end > start:
+            parts += text[position:start], filler * (end - start)
+            position = end
+    return "".join([*parts, text[position:]])
 
 
-def _next_is_item(block: list[tuple[int, str]], index: int) -> bool:
-    return index + 1 < len(block) and bool(_ITEM.match(block[index + 1][1]))
+def divided(text: str, blocks: list[Block], spaced: bool) -> tuple[list[Block], list[_Label]]:
+    """Blocks, cut below a title and at each speaker's label. One label makes no transcript."""
+    lines = [list(_LINE.finditer(text, block.start, block.end)) for block in blocks]
+    labels = [
+        list(_find_labels(own, spaced)) if block.kind == "paragraph" else []
+        for block, own in zip(blocks, lines, strict=True)
+    ]
+    transcript = sum(map(len, labels)) > 1
+    cut: list[Block] = []
+    for block, own, spoken in zip(blocks, lines, labels, strict=True):
+        starts = {block.start: block.kind}
+        if block.kind == "paragraph" and len(own) > 1 and _is_title(own[0][0], own[1][0]):
+            starts = {block.start: "heading", own[1].start(): "paragraph"}
+        names = {label.line: label.name[0] for label in spoken if transcript}
+        starts |= dict.fromkeys(names, "turn")
+        for start, end in pairwise([*sorted(starts), block.end]):
+            cut.append(Block(starts[start], names.get(start, start), end))
+    return cut, [label for spoken in labels for label in spoken if transcript]
 
 
-def _find_labels(block: list[tuple[int, str]]) -> Iterator[tuple[Span, list[Span]]]:
-    """Each speaker's name, with the clock time and colon around it."""
+def _is_title(line: str, next_line: str) -> bool:
+    title, below = line.split(), next_line.split()
+    if not title or not below or markdown.ends_sentence(line):
+        return False
+    room_left = len(line) + len(below[0]) < 0.7 * len(next_line)
+    runs_on = title[-1].istitle() and below[0].lower() not in _OPENERS and below[0] not in title
+    dangles = title[-1].endswith(",") or (title[-1].islower() and len(title[-1]) < 5)
+    return room_left and below[0][0].isupper() and not runs_on and not dangles
+
+
+def _find_labels(lines: list[re.Match[str]], spaced: bool) -> Iterator[_Label]:
     opens_with_label = False
-    for index, (start, line) in enumerate(block):
-        label = _LABEL.match(line)
-        if not label or label[2].lower() in _NOT_SPEAKERS:
+    for index, line in enumerate(lines):
+        label = _LABEL.match(line[0])
+        if not label or label[2].lower() in _NOT_SPEAKERS or (spaced and " :" in label[3]):
             continue
-        opens_with_label |= index == 0 or (label[2][0].isupper() and _ends(block, index - 1))
-        opens_with_label |= index == 1 and label[2][0].isupper() and block[0][1].istitle()
+        capital = label[2][0].isupper()
+        opens_with_label |= index == 0 or (capital and markdown.ends_sentence(lines[index - 1][0]))
+        opens_with_label |= index == 1 and capital and lines[0][0].istitle()
         if opens_with_label:
-            before, after = (
-                (start, start + label.start(2)),
-                (start + label.end(2), start + label.end(3)),
-            )
-            yield (before[1], after[0]), [before, after]
+            at = line.start()
+            yield _Label(at, (at + label.start(2), at + label.end(2)), at + label.end(3))

@@ -11,7 +11,7 @@ from cocktail.document import Document, Markable, Span
 from cocktail.english.tokens import sure_sentence_starts, tokenize
 from cocktail.errors import CocktailError
 from cocktail.files import warn
-from cocktail.formats.layout import read_layout
+from cocktail.formats.layout import layout_of
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {escape.lower(): bracket for escape, bracket in _ESCAPES.items()}
@@ -97,7 +97,7 @@ class TokenView:
         self.words = [document.text[start:end] for start, end in self.tokens]
         self._starts = [start for start, _ in self.tokens]
         self._ends = [end for _, end in self.tokens]
-        paragraphs = document.paragraphs or read_layout(document.text).paragraphs
+        paragraphs = document.paragraphs or layout_of(document).paragraphs
         self.paragraphs = {bisect_left(self._starts, offset) for offset in paragraphs}
 
     def sentences(self, whole_mentions: bool = False) -> list[range]:
