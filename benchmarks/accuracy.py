@@ -15,7 +15,7 @@ import typer
 from benchmarks.analyser import measure
 from benchmarks.genres import leave_one_out
 from cocktail import Resolver
-from tests.marked import everyday_cases, wordings
+from tests import marked
 
 
 def run(data: Path, line: str) -> Any:
@@ -120,8 +120,8 @@ def confidence(data: Path) -> None:
 
 def everyday(_data: Path) -> None:
     resolver = Resolver.load()
-    sets = {"everyday-cases.jsonl": list(everyday_cases())}
-    sets |= {name: wordings(name) for name in ("wordings.txt", "unseen-wordings.txt")}
+    sets = {name: marked.cases(name) for name in ("everyday-cases.jsonl", "reported-cases.jsonl")}
+    sets["wordings.txt"] = marked.wordings("wordings.txt")
     rows = (
         [
             f"`{name}`",

@@ -85,9 +85,11 @@ def wordings(name):
     return [expect(*rest, kind=kind) for kind, *rest in rows]
 
 
-def everyday_cases():
-    for line in (DATA / "everyday-cases.jsonl").read_text(encoding="utf-8").splitlines():
-        yield _everyday(json.loads(line))
+def cases(name):
+    return [
+        _everyday(json.loads(line))
+        for line in (DATA / name).read_text(encoding="utf-8").splitlines()
+    ]
 
 
 def _everyday(case):

@@ -15,8 +15,9 @@ from cocktail.networks.base import WEIGHTS_FILE, read_base
 from cocktail.networks.manifest import FOLDER
 from cocktail.networks.pieces import KINDS_OF_PIECES
 from training import corpora
-from training.export import export
+from training.export import export, usual_sizes
 from training.network import Network
+from training.products import FAST_INTEGERS
 from training.recipes import RECIPES
 from training.train import train
 
@@ -43,8 +44,12 @@ def main(
     # WinoGrande's many sentences are each seen about once, so they are parsed when they are due.
     passages = {name: list(islice(corpora.load(data, name), examples)) for name in recipe.shares}
     passages |= {n: list(map(corpora.parsed, p)) for n, p in passages.items() if n != "winogrande"}
-    train(learner, passages, pieces, checkpoints / f"{network}.pt", seed)
-    export(learner, base, pieces, passages["gum"][::10], output)
+    sample = passages["gum"][::10]
+    if recipe.adapted and FAST_INTEGERS:
+        for name, usual in usual_sizes(learner, pieces, sample).items():
+            learner.encoder.get_submodule(name).use_integers(usual)
+    train(learner.train(), passages, pieces, checkpoints / f"{network}.pt", seed)
+    export(learner, base, pieces, sample, output)
 
 
 if __name__ == "__main__":

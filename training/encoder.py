@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from cocktail.networks.base import Weights
 from cocktail.networks.pieces import SHAPES
+from training.products import FloatProduct, IntegerMatrix, IntegerProduct
 
 RANK = 32
 FAST_BFLOAT = torch.cpu._is_avx512_bf16_supported()  # emulated, it is slower than float32
@@ -24,38 +25,33 @@ def drop(values: Tensor, rate: float, training: bool) -> Tensor:
     return values * torch.rand_like(values).gt_(rate).div_(1 - rate)
 
 
-class _FrozenProduct(torch.autograd.Function):
-    """In numpy, whose BLAS is a third faster than torch's on AMD's processors."""
-
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, weight: Tensor) -> Tensor:
-        context.weight = weight.detach().numpy()
-        return torch.from_numpy(inputs.detach().numpy()[0] @ context.weight.T)[None]
-
-    @staticmethod
-    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor, None]:
-        return torch.from_numpy(slopes[0].numpy()[0] @ context.weight)[None], None
-
-
 class Dense(nn.Linear):
     def __init__(self, weights: Weights, name: str, frozen: bool, rank: int) -> None:
         weight, bias = (torch.from_numpy(weights[f"{name}.{x}"]) for x in ("weight", "bias"))
         super().__init__(weight.shape[1], weight.shape[0], device="meta")
         self.weight, self.bias = nn.Parameter(weight, not frozen), nn.Parameter(bias, not frozen)
         self.frozen, self.rank = frozen, rank
+        self.integers: tuple[IntegerMatrix, IntegerMatrix] | None = None
         if rank:
             self.down = nn.Parameter(
                 torch.randn(rank, self.in_features) / self.in_features**0.5 / 2
             )
             self.up = nn.Parameter(torch.zeros(self.out_features, rank))
 
+    def use_integers(self, usual: Tensor) -> None:
+        """For training only. `usual` is the size of each input channel."""
+        back = IntegerMatrix(self.weight, torch.ones(self.out_features))
+        self.integers = IntegerMatrix(self.weight.T, usual), back
+
     def forward(self, input: Tensor) -> Tensor:
-        if self.frozen and input.is_cpu and not torch.is_autocast_enabled("cpu"):
-            product: Any = _FrozenProduct
-            outputs: Tensor = product.apply(input, self.weight) + self.bias
-        else:
+        if not self.frozen or not input.is_cpu or torch.is_autocast_enabled("cpu"):
             outputs = super().forward(input)
-        return outputs + input @ self.down.T @ self.up.T if self.rank else outputs
+            return outputs + input @ self.down.T @ self.up.T if self.rank else outputs
+        rounded = self.integers if self.training else None
+        product: Any = IntegerProduct if rounded else FloatProduct
+        rows = input.squeeze(0)
+        outputs = product.apply(rows, *(rounded or [self.weight]), self.bias)
+        return (outputs.addmm_(rows @ self.down.T, self.up.T) if self.rank else outputs)[None]
 
 
 def _norm(weights: Weights, name: str, frozen: bool) -> nn.LayerNorm:
@@ -90,8 +86,8 @@ class Layer(nn.Module):
         mixed = self.mix(self.attend(states, sizes))
         states = self.mix_norm(states + drop(mixed, self.rate, training))
         fed = self.narrow(functional.gelu(self.widen(states)))
-        states = self.narrow_norm(states + drop(fed, self.rate, training))
-        return states
+        output: Tensor = self.narrow_norm(states + drop(fed, self.rate, training))
+        return output
 
 
 class Encoder(nn.Module):

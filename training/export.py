@@ -15,7 +15,7 @@ from safetensors.numpy import save_file
 from torch import Tensor, nn
 
 from cocktail.english.labels import LABELS, SCHEMES
-from cocktail.networks.base import WEIGHTS_FILE, Weights
+from cocktail.networks.base import WEIGHTS_FILE
 from cocktail.networks.features import FEATURES
 from cocktail.networks.manifest import Base, Manifest
 from cocktail.networks.pieces import Pieces
@@ -93,7 +93,8 @@ def export(
     outputs = ["choices", "chances", "vectors"]
     if recipe.adapted:
         learned = {n: p.numpy() for n, p in network.encoder.named_parameters() if p.requires_grad}
-        adapters = learned | usual_sizes(network, pieces, sample)
+        sizes = usual_sizes(network, pieces, sample)
+        adapters = learned | {f"{name}.usual": size.numpy() for name, size in sizes.items()}
         save_file(
             {n: x.astype(np.float16) for n, x in adapters.items()}, folder / "adapters.safetensors"
         )
@@ -115,7 +116,8 @@ def export(
     (folder / "manifest.toml").write_text(tomli_w.dumps(manifest), encoding="utf-8")
 
 
-def usual_sizes(network: Network, pieces: Pieces, sample: Iterable[Example]) -> Weights:
+@torch.no_grad()
+def usual_sizes(network: Network, pieces: Pieces, sample: Iterable[Example]) -> dict[str, Tensor]:
     """For each product, a size for each channel: the root of its root mean square.
 
     The root shares the unevenness out between the values and the weights.
@@ -125,7 +127,7 @@ def usual_sizes(network: Network, pieces: Pieces, sample: Iterable[Example]) -> 
     def record(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
         squares.setdefault(name, []).append(inputs[0][0].square().mean(0))
 
-    products = ((n, m) for n, m in network.encoder.named_modules() if isinstance(m, Dense))
+    products = ((n, m) for n, m in network.eval().encoder.named_modules() if isinstance(m, Dense))
     hooks = [module.register_forward_pre_hook(partial(record, name)) for name, module in products]
     for example in sample:
         starts, paragraphs = np.array(example.sentence_starts), np.array(example.paragraph_starts)
@@ -135,10 +137,7 @@ def usual_sizes(network: Network, pieces: Pieces, sample: Iterable[Example]) -> 
         network.encoder(torch.from_numpy(ids), None, torch.arange(len(ids)), None)
     for hook in hooks:
         hook.remove()
-    return {
-        f"{name}.usual": (torch.stack(each).mean(0).sqrt() + 0.02).sqrt().numpy()
-        for name, each in squares.items()
-    }
+    return {n: (torch.stack(each).mean(0).sqrt() + 0.02).sqrt() for n, each in squares.items()}
 
 
 def _manifest(network: Network, base: Path) -> Manifest:

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 
@@ -56,7 +57,7 @@ def _optimiser(network: Network) -> torch.optim.AdamW:
 
 def restore(network: Network, checkpoint: Path) -> tuple[int, torch.optim.AdamW]:
     """Puts a checkpoint's weights in the network, and gives its step and its optimiser."""
-    saved = torch.load(checkpoint, "cpu") if checkpoint.exists() else {"step": 0}
+    saved: dict[str, Any] = torch.load(checkpoint, "cpu") if checkpoint.exists() else {"step": 0}
     if saved["step"] > _last_unpruned(network.recipe):
         narrow_to(network, network.recipe.neurons)
     network.encoder.to("cuda" if torch.cuda.is_available() else "cpu")

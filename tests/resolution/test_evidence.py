@@ -35,15 +35,11 @@ def test_the_base_and_the_weights_add_up_to_the_confidence(text, options):
             [m.span for m in chain.mentions[: chain.mentions.index(mention)]],
         )
         assert link.antecedent == earlier[-1] and link.matched in earlier
-        for each in (link, *link.runners_up):
-            weights = {evidence.name: evidence.weight for evidence in each.evidence}
-            odds = each.base + sum(weights.values())
-            assert 1 / (1 + math.exp(-odds)) == pytest.approx(each.confidence, abs=1e-3)
-            assert list(map(abs, weights.values())) == sorted(
-                map(abs, weights.values()), reverse=True
-            )
-            proposing = [weights[name] for name in each.heuristics]
-            assert proposing == sorted(proposing, reverse=True)
+        weights = {each.name: each.weight for each in link.evidence}
+        odds = link.base + sum(weights.values())
+        assert 1 / (1 + math.exp(-odds)) == pytest.approx(link.confidence, abs=1e-3)
+        for ranked in ([abs(w) for w in weights.values()], [weights[n] for n in link.heuristics]):
+            assert ranked == sorted(ranked, reverse=True)
         assert all(other.lost_to for other in link.runners_up if other.confidence > link.confidence)
 
 

@@ -20,6 +20,18 @@ TABLE_3 = {
 }
 
 
+def test_table_3_from_raw_text(resolver):
+    marked = (
+        TABLE_3["H2Nom"]
+        .replace("Woolworth Corp.", "[2 Woolworth Corp.]")
+        .replace("Woolworth's", "[2 Woolworth's]")
+    )
+    case = expect(
+        marked.replace("John W. Adams", "[3 John W. Adams]").replace("Mr. Adams", "[3 Mr. Adams]")
+    )
+    assert case.faults(resolver.resolve(case.text)) == []
+
+
 def fired(result, span):
     return next(m.link.heuristics for c in result.chains for m in c.mentions if m.span == span)
 
@@ -73,9 +85,9 @@ def test_constraints_hold_with_and_without_the_network(rules_only, marked):
 
 
 @pytest.mark.parametrize("model", ["seeds", "general", "muc", "literary"])
-def test_every_readable_rule_has_words_and_an_example(model):
-    rules = [h for h in load_model(model).heuristics if h.proposes and not h.uses_context]
-    assert rules and all(rule.in_words and rule.example and len(rule.when) > 0 for rule in rules)
+def test_every_rule_has_words_and_an_example(model):
+    rules = [h for h in load_model(model).heuristics if h.effect != "weigh" and not h.context]
+    assert rules and all(rule.in_words and rule.example for rule in rules)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from tests.marked import everyday_cases, expect, wordings
+from tests.marked import DATA, cases, expect, wordings
 
 STORY = (
     "The harbour master, Edwin Calloway, had kept the light for thirty years. He knew every boat by "
@@ -11,26 +11,27 @@ STORY = (
 )
 
 
-def failures(resolver, cases):
-    return {
-        case.text: faults for case in cases if (faults := case.faults(resolver.resolve(case.text)))
-    }
+CASES = [*cases("everyday-cases.jsonl"), *cases("reported-cases.jsonl"), *wordings("wordings.txt")]
+KNOWN_FAILURES = set((DATA / "known-failures.txt").read_text(encoding="utf-8").splitlines()[1:])
+
+
+def pinned(case):
+    """Not strictly, since a case on the edge can go either way from one processor to another."""
+    known = " ".join(case.text.split()) in KNOWN_FAILURES
+    return pytest.param(case, id=case.kind, marks=[pytest.mark.xfail(reason="known")] * known)
 
 
 def shape(result):
     return [[" ".join(m.text.split()) for m in chain.mentions] for chain in result.chains]
 
 
-def test_everyday_cases(resolver):
-    failed = failures(resolver, everyday_cases())
-    assert len(failed) <= 2, failed
+@pytest.mark.parametrize("case", [*map(pinned, CASES)])
+def test_a_short_text(resolver, case):
+    assert case.faults(resolver.resolve(case.text)) == []
 
 
-@pytest.mark.parametrize("name", ["wordings.txt", "unseen-wordings.txt"])
-def test_other_wordings(resolver, name):
-    cases = wordings(name)
-    failed = failures(resolver, cases)
-    assert len(failed) <= 0.2 * len(cases), failed
+def test_every_known_failure_is_a_case():
+    assert {" ".join(case.text.split()) for case in CASES} >= KNOWN_FAILURES
 
 
 def test_the_check_notices_a_wrong_answer(resolver):

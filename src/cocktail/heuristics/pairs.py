@@ -133,8 +133,12 @@ class Pairs:
 
     def release(self) -> None:
         """Forget the large arrays that only predicates need, once all have been evaluated."""
-        for name in ("_places", "_listed", "_overlap", "shared", "present"):
+        for name in ("_places", "_listed", "_overlap", "shared", "present", "known"):
             vars(self).pop(name, None)
+
+    @cached_property
+    def known(self) -> dict[str, Flags]:
+        return {}
 
     @cached_property
     def _places(self) -> Ints:

@@ -1,6 +1,7 @@
 """Predicates of an anaphor and a candidate antecedent. Each docstring is what users are shown."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import TypeAlias
 
 import numpy as np
@@ -19,8 +20,16 @@ _FAR = np.iinfo(np.int32).max
 
 
 def relation(test: Relation) -> Relation:
-    PAIR_TESTS[test.__name__] = test
-    return test
+    """Relations build on one another, so each is worked out once a block."""
+
+    @wraps(test)
+    def remembered(p: Pairs) -> Flags:
+        if test.__name__ not in p.known:
+            p.known[test.__name__] = test(p)
+        return p.known[test.__name__]
+
+    PAIR_TESTS[test.__name__] = remembered
+    return remembered
 
 
 def _is_head(p: Pairs, words: Ints) -> Flags:

@@ -1,6 +1,7 @@
 """Running a network."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -46,23 +47,35 @@ class Network:
         return self.manifest.name
 
     def read(
-        self, words: Sequence[str], starts: Flags, paragraphs: Flags, all_known: bool, scheme: str
+        self,
+        words: Sequence[str],
+        starts: Flags,
+        paragraphs: Flags,
+        all_known: bool,
+        scheme: str,
+        threads: int = 1,
     ) -> Reading:
         """`starts` marks the known sentence starts; unless they are `all_known`, more are found."""
         found: dict[str, Any] = {}
         if self.manifest.parser:
             parser = load_network(self.manifest.parser)
-            found |= vars(parser.read(words, starts, paragraphs, all_known, scheme))
+            found |= vars(parser.read(words, starts, paragraphs, all_known, scheme, threads))
             starts, all_known = found["starts_sentence"], True
             del found["vectors"]
-        found |= self._outputs(words, starts, paragraphs, all_known, scheme)
+        found |= self._outputs(words, starts, paragraphs, all_known, scheme, threads)
         found["starts_sentence"] = found["starts_sentence"] > 0
         lone = found.pop("lone_chance")
         found["mention_chance"] = lone + found["opening_chance"] + found["later_chance"]
         return Reading(**{name: found[name] for name in Reading.__annotations__})
 
     def _outputs(
-        self, words: Sequence[str], starts: Flags, paragraphs: Flags, all_known: bool, scheme: str
+        self,
+        words: Sequence[str],
+        starts: Flags,
+        paragraphs: Flags,
+        all_known: bool,
+        scheme: str,
+        threads: int,
     ) -> dict[str, Any]:
         """Each window runs alone, because int8 scales depend on what shares a batch."""
         manifest = self.manifest
@@ -76,7 +89,8 @@ class Network:
             "scheme": np.array([manifest.schemes.index(scheme)], np.int64),
         }
         wanted = [each.name for each in self._reader.get_inputs()]
-        for window in self._pieces.windows(words, cuts, manifest.window, manifest.longest_window):
+
+        def read(window: slice) -> None:
             known = starts[window].astype(np.int64)
             known[0] = 1
             inputs = self._pieces.encode(words[window], known > 0, paragraphs[window])
@@ -84,6 +98,10 @@ class Network:
             outputs = _run(self._reader, {name: inputs[name] for name in wanted})
             choices[:, window], chances[:, window], vectors[window] = outputs
             choices[pointers, window] += window.start
+
+        windows = self._pieces.windows(words, cuts, manifest.window, manifest.longest_window)
+        with ThreadPoolExecutor(threads) as pool:  # onnxruntime lets go of Python's lock
+            list((pool.map if threads > 1 else map)(read, windows))
         found: dict[str, Any] = dict(zip(manifest.choices, choices, strict=True))
         found |= {name: labels[found[name]] for name, labels in self._labels.items()}
         found |= {f"{n}_chance": row for n, row in zip(manifest.chances, chances, strict=True)}

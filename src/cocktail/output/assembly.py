@@ -88,7 +88,7 @@ class Assembler:
         ]
         others.sort(key=lambda other: -other.probability)
         runners_up = tuple(
-            self._weighed(
+            self._proposed(
                 mention,
                 other,
                 antecedent=spans[other.nearest],
@@ -105,7 +105,9 @@ class Assembler:
             "runners_up": runners_up,
         }
         if tie.proposal and not decision.bridged:
-            return self._weighed(tie.anaphor, tie.proposal, **common)
+            scales = self.found.proposer.scales[self.kind[tie.anaphor]]
+            common |= {"evidence": tuple(scales.evidence(tie.proposal.vector)), "base": scales.base}
+            return self._proposed(tie.anaphor, tie.proposal, **common)
         reason = BRIDGE if decision.bridged and confidence < 1 else HINT
         return Link(
             heuristics=(reason,),
@@ -115,15 +117,13 @@ class Assembler:
             **common,
         )
 
-    def _weighed(self, anaphor: int, proposal: Proposal, **rest: Any) -> Link:
+    def _proposed(self, anaphor: int, proposal: Proposal, **rest: Any) -> Link:
         proposer = self.found.proposer
         scales = proposer.scales[self.kind[anaphor]]
         rules = scales.strongest_first(proposal.vector, proposal.matches)
         return Link(
             heuristics=tuple(proposer.heuristics[rule].name for rule in rules),
             confidence=round(proposal.probability, 3),
-            evidence=tuple(scales.evidence(proposal.vector)),
-            base=scales.base,
             _matches=tuple(self.spans[proposal.matches[rule]] for rule in rules),
             **rest,
         )

@@ -16,7 +16,8 @@ class Link:
         antecedent: the chain's nearest earlier member.
         heuristics: the rules that proposed the chain, the strongest first.
         confidence: the chance that the link is right.
-        runners_up: up to three links to other chains that were proposed, the best first.
+        runners_up: up to three links to other chains that were proposed, the best first. They
+            come without their evidence.
         matched: the mention that the strongest rule matched.
         evidence: what counted for and against the link, the strongest first.
         base: the log odds before any evidence. With the weights it adds up to the confidence's.
@@ -36,7 +37,6 @@ class Link:
     _matches: tuple[Span, ...] = field(default=(), repr=False)  # one for each of `heuristics`
 
     def to_dict(self) -> dict[str, Any]:
-        """The link as JSON has it. Its runners-up come without their evidence."""
         link = self._outline()
         link["base"] = self.base
         link["evidence"] = [{"name": each.name, "weight": each.weight} for each in self.evidence]
