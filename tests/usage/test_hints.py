@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from cocktail import CocktailError
@@ -101,3 +103,91 @@ def test_a_bad_hints_file_gets_one_line(call, save, name, content, message):
     save(name, content)
     printed = call(f"resolve --hints {name}", status=1).err
     assert printed.startswith(f"cocktail: {name}: ") and message in printed
+
+
+def groups(result):
+    return [[mention.text for mention in chain.mentions] for chain in result.chains]
+
+
+def test_a_name_does_not_catch_the_common_word(resolver):
+    hints = {"entities": [{"name": "US"}, {"name": "Apple"}, {"name": "Will"}]}
+    text = "Apple sells phones in the US. Ada gave us an apple. Will you eat? Will ate."
+    result = resolver.resolve(text, hints=hints)
+    caught = {c.name: [m.text for m in c.mentions] for c in result.chains}
+    assert "an apple" not in caught.get("Apple", ()) and "us" not in caught.get("US", ())
+    assert len(caught.get("Will", ())) < 2
+
+
+@pytest.mark.parametrize("name", ["Wentworth", "Captain Wentworth", "Frederick Wentworth"])
+def test_a_hint_leaves_other_names_as_they_were(resolver, name):
+    text = (
+        "Captain Frederick Wentworth came in. Wentworth had known Dick Musgrove. He was kind to "
+        "him. Dick was a midshipman under Captain Wentworth, and he wrote to Mrs Wentworth."
+    )
+
+    def names(hints):
+        chains = resolver.resolve(text, hints=hints).chains
+        own = ([m.span for m in chain.mentions if m.kind == "name"] for chain in chains)
+        return sorted(spans for spans in own if len(spans) > 1)
+
+    assert names({"entities": [{"name": name}]}) == names(None) != []
+
+
+STORY = "Nora Lind met Ada Quill. She smiled. Then she left, and Ada sang."
+SHE = {"span": [25, 28], "text": "She"}
+
+
+@pytest.mark.parametrize(
+    ("pin", "chains"),
+    [
+        ({"entity": "ada quill"}, [["Nora Lind", "she"], ["Ada Quill", "She", "Ada"]]),
+        ({"entity": [14, 23]}, [["Nora Lind", "she"], ["Ada Quill", "She", "Ada"]]),
+        ({"entity": "none"}, [["Nora Lind", "she"], ["Ada Quill", "Ada"]]),
+        ({"entity": None}, [["Nora Lind", "she"], ["Ada Quill", "Ada"]]),
+        ({"entity": "Mrs Roe"}, [["Nora Lind", "she"], ["Ada Quill", "Ada"], ["She"]]),
+        ({"entity": "Ada", "scope": "chain"}, [["Nora Lind", "Ada Quill", "She", "she", "Ada"]]),
+    ],
+)
+def test_a_pin_changes_just_what_it_names(resolver, pin, chains):
+    result = resolver.resolve(STORY, hints={"pins": [SHE | pin]})
+    assert groups(result) == chains
+    for chain in result.chains:
+        spans = [mention.span for mention in chain.mentions]
+        assert all(m.link.matched in spans[:n] for n, m in enumerate(chain.mentions) if n)
+    assert result.explain()
+
+
+def test_a_pin_is_the_reason_and_is_rewritten(resolver):
+    result = resolver.resolve(STORY, hints={"pins": [SHE | {"entity": "Ada Quill"}]})
+    link = result.chains[1].mentions[1].link
+    assert (link.heuristics, link.confidence) == (("hint",), 1)
+    assert "Ada Quill smiled" in result.resolved_text
+
+
+@pytest.mark.parametrize(
+    ("text", "pin", "message"),
+    [
+        ("Oh. " + STORY, {}, r"changed under pins\[0\].*not 'She'"),
+        (STORY, {"checksum": "0123"}, "changed under.*checksum"),
+        (STORY, {"entity": [70, 99]}, "no words at 70-99"),
+        (STORY, {"span": [5, 5]}, "empty"),
+        (STORY, {"entity": 3}, "give a name"),
+    ],
+)
+def test_pins_that_do_not_fit_are_refused(resolver, text, pin, message):
+    with pytest.raises(CocktailError, match=message):
+        resolver.resolve(text, hints={"pins": [SHE | {"entity": "none"} | pin]})
+
+
+def test_pins_for_one_document_leave_the_others(call, save):
+    save("in/a.txt", STORY)
+    save("in/b.txt", "Tom Ash left. He waved.")
+    save("h.toml", '[[pins]]\nspan = [25, 28]\ntext = "She"\nentity = "Ada"\ndocument = "a"\n')
+    printed = call("resolve in --hints h.toml --to text").out
+    assert "Ada Quill smiled" in printed and "Tom Ash waved" in printed
+
+
+def test_stored_hints_of_version_2(resolver):
+    stored = Path(__file__).parent.parent / "data" / "stored" / "hints-2.json"
+    result = resolver.resolve(STORY, hints=stored)
+    assert (result.chains[1].name, groups(result)[1]) == ("Miss Q", ["Ada Quill", "She", "Ada"])

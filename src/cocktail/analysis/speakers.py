@@ -88,11 +88,12 @@ def find_speech(
                 if word >= 0:
                     named[word], guessed[word] = someone, each.guessed
     anchor = mentions.anchor
-    party = np.where(words.attached_as("vocative")[anchor], hearer[anchor], named[mentions.head])
+    called = np.array([_is_call(words, mentions, quotation, n) for n in range(len(mentions))], bool)
+    vocative = called | words.attached_as("vocative")[anchor]
+    party = np.where(vocative, hearer[anchor], named[mentions.head])
     party = np.where(mentions.person == 2, hearer[anchor], party)
     party = np.where((mentions.person == 1) & ~mentions.plural, voice[anchor], party)
-    unsure = guessed[anchor] | words.attached_as("vocative")[anchor]
-    called = np.array([_is_call(words, mentions, quotation, n) for n in range(len(mentions))], bool)
+    unsure = guessed[anchor] | vocative
     own = _narrators_names(mentions, called, hearer[anchor] == 0, quotation[anchor] >= 0)
     party[own], unsure[own] = 0, False
     _name_speakers(mentions, labelled, parties, party, unsure)

@@ -1,9 +1,10 @@
 """One self-contained HTML page: an opening, an article for each document, and a closing."""
 
+import json
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from html import escape
@@ -15,18 +16,20 @@ from markupsafe import Markup
 from cocktail.document import Span, check_depth
 from cocktail.errors import CocktailError
 from cocktail.output.annotated import Annotated
-from cocktail.output.chains import Chain, Mention
-from cocktail.output.listing import quote
-from cocktail.output.mistakes import Key, Mistake
+from cocktail.output.chains import Chain
+from cocktail.output.mistakes import Comparison
+from cocktail.output.page_data import PageData
 from cocktail.output.safety import visible
 
 _FOLDER = Path(__file__).parent.parent / "data" / "page"
 TEMPLATES = Environment(
     loader=FileSystemLoader(_FOLDER), autoescape=True, keep_trailing_newline=True
 )
-_HUES = 12
 _BLOCK = 3000  # characters; a browser lays out only the blocks in view
-_LINE_END = re.compile(r"\r?\n")
+_LINE = re.compile(r"^([^\n]*)\n", re.MULTILINE)
+_INDENT = re.compile(r"[ \t]*+(?![-*•|#>]|\d+[.)] )")  # of a line that is no item of a list
+_WRAPPED = range(45, 101)  # characters in a line
+_SCRIPTS = ("document.js", "panel.js", "page.js")
 
 
 @cache
@@ -34,13 +37,18 @@ def _asset(name: str) -> Markup:
     return Markup((_FOLDER / name).read_text(encoding="utf-8"))
 
 
+@cache
+def _script() -> Markup:
+    return Markup("\n").join(map(_asset, _SCRIPTS))
+
+
 def opening() -> str:
-    digest = b64encode(sha256(_asset("page.js").encode()).digest()).decode()
+    digest = b64encode(sha256(_script().encode()).digest()).decode()
     return TEMPLATES.get_template("opening.html").render(style=_asset("page.css"), digest=digest)
 
 
 def closing() -> str:
-    return f"<script>{_asset('page.js')}</script>\n</body>\n</html>\n"
+    return f"<script>{_script()}</script>\n</body>\n</html>\n"
 
 
 def whole(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:
@@ -52,8 +60,8 @@ def whole(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:
 
 def framed(page: str) -> str:
     """For a notebook, whose own page must stay as it is."""
-    style = "width:100%;height:30em;border:1px solid #8884"
-    attributes = f'title="Chains" sandbox="allow-scripts" style="{style}"'
+    style = "width:100%;height:36em;border:1px solid #8884"
+    attributes = f'title="Chains" sandbox="allow-scripts allow-downloads" style="{style}"'
     return f'<iframe {attributes} srcdoc="{escape(page)}"></iframe>'
 
 
@@ -68,63 +76,39 @@ def article(
 
 
 def draw(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:
-    title, text, chains, descriptions = (
-        annotated.id,
-        annotated.text,
-        annotated.chains,
-        annotated.descriptions,
-    )
-    mistakes = [] if key is None else Key(key).mistakes(chains)
-    errors: dict[Span, list[Mistake]] = defaultdict(list)
-    for mistake in mistakes:
-        errors[mistake.anaphor].append(mistake)
-    tags = [
-        (m.span, _attributes(text, chain, m) + _errors(text, errors.pop(m.span, [])))
-        for chain in chains
-        for m in chain.mentions
-    ]
-    tags += [(span, 'class="m"' + _errors(text, found)) for span, found in errors.items()]
-    used = {
-        name for chain in chains for m in chain.mentions if m.link for name in m.link.heuristics
-    }
+    """One document's article."""
+    comparison = None if key is None else Comparison(key, annotated.chains)
+    data = PageData(annotated, comparison)
+    tags = [(q.span, f'class="q" data-q="{n}"') for n, q in enumerate(annotated.quotations)]
+    tags += [(span, f'class="m" data-m="{n}"') for n, span in enumerate(data.spans)]
+    content = json.dumps(data.content(), separators=(",", ":"))
     return TEMPLATES.get_template("article.html").render(
-        title=visible(title),
-        body=Markup(_nest(text, tags, title or "text")),
-        chains=sorted(chains, key=lambda chain: -len(chain.mentions)),
-        hues=_HUES,
-        rules={name: descriptions[name] for name in sorted(used)},
-        keyed=key is not None,
-        missed=sum(mistake.missed for mistake in mistakes),
-        wrong=sum(not mistake.missed for mistake in mistakes),
-        quote=quote,
+        title=visible(annotated.id),
+        body=Markup(_nest(annotated.text, tags, set(_breaks(annotated)), annotated.id or "text")),
+        data=Markup(content.replace("<", "\\u003c")),
+        chains=len(annotated.chains),
+        quotations=len(annotated.quotations),
+        scores=comparison and comparison.scores(),
     )
 
 
-def _attributes(text: str, chain: Chain, mention: Mention) -> str:
-    attributes = f'class="m h{chain.id % _HUES}" data-chain="{chain.id}"'
-    if link := mention.link:
-        attributes += f' data-rules="{escape(" ".join(link.heuristics))}"'
-        attributes += f' data-confidence="{link.confidence:.0%}"'
-        attributes += f' data-antecedent="{escape(quote(text, link.antecedent))}"'
-        others = [f"“{quote(text, o.antecedent)}” {o.confidence:.0%}" for o in link.runners_up]
-        attributes += f' data-others="{escape(", ".join(others))}"' * bool(others)
-    return attributes
+def _breaks(annotated: Annotated) -> Iterator[int]:
+    """The line ends that are meant. Those of hard-wrapped prose are not, so that it reflows."""
+    text, paragraphs = annotated.text, set(annotated.divisions.paragraphs)
+    for line in _LINE.finditer(text):
+        below = _INDENT.match(text, line.end())
+        opens = (
+            not below or below.end() in paragraphs or text[below.end() : below.end() + 1] in "\r\n"
+        )
+        if opens or len(line[1].strip()) not in _WRAPPED:
+            yield line.end()
 
 
-def _errors(text: str, mistakes: list[Mistake]) -> str:
-    notes = (
-        f"{'Missed' if m.missed else 'Wrong'} link to “{quote(text, m.antecedent)}”."
-        for m in mistakes
-    )
-    return f' data-error="{escape(" ".join(notes))}"' if mistakes else ""
-
-
-def _nest(text: str, tags: list[tuple[Span, str]], place: str) -> str:
-    """The text with its mentions marked. One that crosses another is drawn in two parts."""
+def _nest(text: str, tags: list[tuple[Span, str]], breaks: set[int], place: str) -> str:
+    """The text with its spans marked. One that crosses another is drawn in two parts."""
     starting: dict[int, list[tuple[int, str]]] = defaultdict(list)
     for (start, end), attributes in sorted(tags, key=lambda tag: -tag[0][1]):
         starting[start] += [(end, attributes)] * (start < end)
-    breaks = {match.end() for match in _LINE_END.finditer(text)}
     parts, position, block = ["<div>"], 0, 0
     stack: list[tuple[int, str]] = []
     ending: dict[int, int] = defaultdict(int)
@@ -138,9 +122,11 @@ def _nest(text: str, tags: list[tuple[Span, str]], place: str) -> str:
             else:
                 interrupted.append(stack.pop())
         check_depth(len(interrupted), place)
-        if edge in breaks and edge - block > _BLOCK and not stack and not interrupted:
-            parts.append("</div><div>")
-            block = edge
+        if edge in breaks:
+            parts.append("<br>")
+            if edge - block > _BLOCK and not stack and not interrupted:
+                parts.append("</div><div>")
+                block = edge
         for end, _ in starting[edge]:
             ending[end] += 1
         for tag in (*interrupted[::-1], *starting[edge]):
