@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cocktail import CocktailError
+from cocktail import CocktailError, Resolver
 from tests.marked import expect
 
 
@@ -109,13 +109,12 @@ def groups(result):
     return [[mention.text for mention in chain.mentions] for chain in result.chains]
 
 
-def test_a_name_does_not_catch_the_common_word(resolver):
-    hints = {"entities": [{"name": "US"}, {"name": "Apple"}, {"name": "Will"}]}
-    text = "Apple sells phones in the US. Ada gave us an apple. Will you eat? Will ate."
-    result = resolver.resolve(text, hints=hints)
-    caught = {c.name: [m.text for m in c.mentions] for c in result.chains}
-    assert "an apple" not in caught.get("Apple", ()) and "us" not in caught.get("US", ())
-    assert len(caught.get("Will", ())) < 2
+def test_a_name_does_not_catch_the_common_word():
+    hints = {"entities": [{"name": name} for name in ("US", "Apple", "Will")]}
+    text = "Apple sells in the US. Ada gave us an apple. Will you eat? I like Apple, said Will."
+    chains = Resolver.load(singletons=True, min_confidence=1).resolve(text, hints=hints).chains
+    caught = {chain.name: [m.start for m in chain.mentions] for chain in chains}
+    assert [caught[name] for name in ("Apple", "US", "Will")] == [[0, 66], [15], [78]]
 
 
 @pytest.mark.parametrize("name", ["Wentworth", "Captain Wentworth", "Frederick Wentworth"])

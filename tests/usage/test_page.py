@@ -146,7 +146,7 @@ def test_a_key_tells_the_errors_apart(resolver, view):
     key = [[nora, spans["She"], he], [spans["Tom"], (29, 33)]]
     page = view(resolver.resolve(text).to_html(key=key))
     marks = page.eval_on_selector_all(
-        "[data-error]", "all => all.map(m => [m.textContent, m.dataset.error])"
+        ".m[data-error]", "all => all.map(m => [m.textContent, m.dataset.error])"
     )
     assert marks == [
         ["Nell", "missed-mention"],

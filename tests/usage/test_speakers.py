@@ -21,7 +21,7 @@ def speakers(result):
         ("Ada Quill rose. ‘It’s late,’ she went on.", ["Ada Quill"]),
         ('Tom Ash sat. "It is late," was Ada\'s reply.', ["Ada"]),
         ('Tom Ash sat. Ada Quill turned to him and said,\n\n"It is late."', ["Ada Quill"]),
-        ('Tom Ash sat. Ada Quill rose. "It is late."', ["Ada Quill"]),
+        ('Tom Ash sat down. Ada Quill opened the door. "It is late."', ["Ada Quill"]),
         ('Ada said, "Go," and Ben answered, "No."', ["Ada", "Ben"]),
         ('"Ready?" said Ada.\n\n"No," said Ben.\n\n"Then hurry."\n\n"I will."', ["Ada", "Ben"] * 2),
         (

@@ -36,7 +36,7 @@ def conversations(words: Words, quotation: Ints) -> list[list[Turn]]:
     latest: dict[int, list[Turn]] = defaultdict(list)  # by the quotation that holds them
     for stretch, within in _stretches(quotation):
         new = _turn(words, tagger, stretch, within)
-        if new.tagged < 0 and not _is_speech(words, stretch):
+        if not _is_speech(words, stretch, new.tagged >= 0):
             continue
         talk = latest[within]
         breaks = _breaks(words, talk[-1].stretches[-1], stretch.start) if talk else 2
@@ -83,7 +83,7 @@ def _turn(words: Words, tagger: Tagger, stretch: slice, within: int) -> Turn:
     return Turn([stretch], within=within)
 
 
-def _is_speech(words: Words, stretch: slice) -> bool:
+def _is_speech(words: Words, stretch: slice, tagged: bool) -> bool:
     """Not a title or a phrase in scare quotes."""
     own, last = words.tags[stretch], stretch.stop - 1
     if len(own) < 3:
@@ -92,7 +92,10 @@ def _is_speech(words: Words, stretch: slice) -> bool:
         stretch.stop == len(words) or words.starts_paragraph[stretch.stop]
     )
     pauses = own[-2] in tags.PAUSE or words.lower[last - 1] in speech.DASHES
-    return bool(pauses or stands_alone or not (tags.PRONOUN | tags.FINITE_VERB).isdisjoint(own))
+    reported = tagged and words.forms[last - 1].islower()  # she said that it was "a disgrace"
+    return bool(
+        reported or pauses or stands_alone or not (tags.PRONOUN | tags.FINITE_VERB).isdisjoint(own)
+    )
 
 
 def _goes_on(words: Words, previous: Turn, new: Turn, breaks: int) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
 from html import escape
@@ -16,7 +16,6 @@ from markupsafe import Markup
 from cocktail.document import Span, check_depth
 from cocktail.errors import CocktailError
 from cocktail.output.annotated import Annotated
-from cocktail.output.chains import Chain
 from cocktail.output.mistakes import Comparison
 from cocktail.output.page_data import PageData
 from cocktail.output.safety import visible
@@ -63,16 +62,6 @@ def framed(page: str) -> str:
     style = "width:100%;height:36em;border:1px solid #8884"
     attributes = f'title="Chains" sandbox="allow-scripts allow-downloads" style="{style}"'
     return f'<iframe {attributes} srcdoc="{escape(page)}"></iframe>'
-
-
-def article(
-    title: str,
-    text: str,
-    chains: Sequence[Chain],
-    descriptions: Mapping[str, str],
-    key: Iterable[Iterable[Span]] | None,
-) -> str:
-    return draw(Annotated(title, text, chains, descriptions=descriptions), key)
 
 
 def draw(annotated: Annotated, key: Iterable[Iterable[Span]] | None) -> str:

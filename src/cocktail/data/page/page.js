@@ -133,6 +133,7 @@ function rename() {
   };
   field.onkeydown = (event) => event.key === "Enter" && done();
   details.querySelector(".actions").replaceChildren(field, button("Set name", done), button("Cancel", show));
+  field.focus();
   field.select();
 }
 
