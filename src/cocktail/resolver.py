@@ -14,6 +14,7 @@ from cocktail.errors import CocktailError
 from cocktail.formats import chats
 from cocktail.formats.tokenised import from_sentences
 from cocktail.heuristics.blocks import Blocks
+from cocktail.heuristics.model import setting_of
 from cocktail.hints import HintSource, load_hints
 from cocktail.networks.network import load_network
 from cocktail.output import speech
@@ -236,7 +237,12 @@ class Resolver:
             replace(assembler.chain(number, name.text, chain, name.type), _extra=chain[0] in lone)
             for number, (chain, name) in enumerate(zip(reported, names, strict=True), 1)
         ]
-        substitutions = list(Substituter(namer, reported, names).substitutions())
+        setting = setting_of(given is not None, settings.rules_only)
+        weights = settings.model.edit_weights(settings.network, setting)
+        substitutions = [
+            each._replace(confidence=round(grounds.confidence(weights), 3))
+            for each, grounds in Substituter(namer, found, reported, names).substitutions()
+        ]
         return Result(
             document.id,
             document.text,

@@ -2,10 +2,18 @@
 
 import re
 
-IN_FULL = {"'re": "are", "'ve": "have", "'ll": "will"}
-PLURAL_BE = frozenset({"are", "were"})
-_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
-_UNCHANGING = frozenset({"will", "would", "had", "ai"})
+from cocktail.english.pronouns import HE, IT, SHE, THEY
+
+IN_FULL = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
+PLURAL_BE = frozenset({"am", "are", "were"})
+AUXILIARIES = PLURAL_BE | {"do", "have"}
+SUBJECT_FORMS = frozenset({"i", "we", "they"})
+# A name cannot stand for these: "get 'em", "let's", "thank you".
+CLIPPED = frozenset({"'em", "em", "'s"})
+FORMULAS = frozenset({("thank", "you"), ("you", "know"), ("you", "see"), ("i", "mean")})
+REFLEXIVES = {HE: "himself", SHE: "herself", IT: "itself", THEY: "themselves"}
+_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_UNCHANGING = frozenset({"will", "would", "had", "ai", "is", "was", "has", "does", "did"})
 _PERFECT = frozenset({"been", "got", "had"})
 
 

@@ -30,6 +30,9 @@ VERSION = 2
 
 # Given mentions nearly all corefer and predicted ones mostly do not, so each has its own counts.
 Setting: TypeAlias = Literal["predicted", "predicted-rules", "given", "given-rules"]
+# Of an edit: "speaker" is an I, we or you in a chain, and "party" one that the input names.
+Sort: TypeAlias = Literal["pronoun", "nominal", "speaker", "party"]
+EditWeights: TypeAlias = dict[Sort, dict[str, FiniteFloat]]  # log odds, by sign
 _Share = Annotated[float, Field(gt=0, lt=1)]
 _Tally = tuple[NonNegativeInt, NonNegativeInt]
 
@@ -61,6 +64,7 @@ class Model(BaseModel):
     thresholds: dict[Setting, _Share] = {}
     heuristics: tuple[Heuristic, ...] = ()
     evidence: dict[str, dict[Setting, dict[str, Counts]]] = {}  # by network, setting and kind
+    edits: dict[str, dict[Setting, EditWeights]] = {}  # by network and setting
 
     @model_validator(mode="before")
     @classmethod
@@ -100,6 +104,15 @@ class Model(BaseModel):
         own = self.evidence.get(network, {}) | {setting: counts}
         return self.model_copy(update={"evidence": self.evidence | {network: own}})
 
+    def edit_weights(self, network: str, setting: Setting) -> EditWeights:
+        """A network that has none of its own borrows another's, as it does counts."""
+        own = self.edits.get(network, {})
+        return next((e[setting] for e in (own, *self.edits.values()) if setting in e), {})
+
+    def with_edit_weights(self, network: str, setting: Setting, weights: EditWeights) -> Self:
+        own = self.edits.get(network, {}) | {setting: weights}
+        return self.model_copy(update={"edits": self.edits | {network: own}})
+
     def with_heuristics(self, new: Sequence[Heuristic]) -> Self:
         """They start with no weight, so nothing changes until they are counted."""
         model = self.model_copy(update={"heuristics": (*self.heuristics, *new)}, deep=True)
@@ -126,7 +139,7 @@ class Model(BaseModel):
 
     def save(self, path: Path) -> None:
         content = self.model_dump(
-            mode="json", exclude_defaults=True, exclude={"heuristics", "evidence"}
+            mode="json", exclude_defaults=True, exclude={"heuristics", "evidence", "edits"}
         )
         parts = [tomli_w.dumps({"version": self.version, "scheme": self.scheme, **content})]
         for heuristic in self.heuristics:
@@ -135,6 +148,8 @@ class Model(BaseModel):
             for kind, counts in by_kind.items():
                 table = {network: {setting: {kind: counts.model_dump()}}}
                 parts.append(_one_line_lists({"evidence": table}))
+        if self.edits:
+            parts.append(tomli_w.dumps({"edits": self.edits}))
         write_whole(path, "\n".join(parts))
 
 

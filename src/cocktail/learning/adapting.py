@@ -13,6 +13,7 @@ from cocktail.heuristics.model import Model
 from cocktail.heuristics.rule import Scheme
 from cocktail.learning.cases import Case, prepare, words_of
 from cocktail.learning.counting import count
+from cocktail.learning.edits import fit_edits
 from cocktail.networks.network import Network
 
 _ENOUGH = 100  # mentions; fewer say too little about a corpus's conventions
@@ -104,5 +105,5 @@ def count_all(
         (given, bare) for given in cases for bare in (False, True) if bare or not rules_only
     ]
     for given, bare in track(settings, "Counting"):
-        model = count(model, cases[given], bare, start)
+        model = fit_edits(count(model, cases[given], bare, start), cases[given], bare, start)
     return model

@@ -1,75 +1,130 @@
 """What each mention would become if its chain's name stood in its place."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cocktail.english import inflection, lexicon, tags
+from cocktail.english import inflection, tags
 from cocktail.english.kinds import KINDS
-from cocktail.english.pronouns import OBJECT_FORMS
+from cocktail.english.labels import PERSON
+from cocktail.english.pronouns import IT, OBJECT_FORMS, THEY
 from cocktail.hints import fold
-from cocktail.output.edits import Substitution
+from cocktail.output.confidence import Claims, Grounds, spoken_grounds
+from cocktail.output.edits import Change, Substitution
 from cocktail.output.naming import ChainName, Namer, spell
+from cocktail.output.phrasing import Phraser
 from cocktail.output.verbs import Verbs
+from cocktail.resolution.decisions import Resolution
 
 _PERSONAL, _POSSESSIVE, _DEFINITE, _NAME = map(
     KINDS.index, ("personal", "possessive", "definite", "name")
 )
-_DEEPEST = 2  # possessors within a name: "her sister's house"
+_UNNAMED = ChainName("", usable=False)
+_FIRST_SPEAKER = 2  # among the parties, after the narrator and the reader
 
 
 class Substituter:
     def __init__(
-        self, namer: Namer, chains: Sequence[Sequence[int]], names: Sequence[ChainName]
+        self,
+        namer: Namer,
+        found: Resolution,
+        chains: Sequence[Sequence[int]],
+        names: Sequence[ChainName],
     ) -> None:
-        self.namer, self.chains, self.names = namer, chains, names
+        self.namer, self.found, self.chains, self.names = namer, found, chains, names
         self.analysis, self.words = namer.analysis, namer.words
         self.verbs = Verbs(self.words)
-        m, text = self.analysis.mentions, self.words.text
-        self.apostrophe = "’" if text.count("’") > text.count("'") else "'"
-        self.owners = {
-            int(m.anchor[i]): (i, name)
-            for chain, name in zip(chains, names, strict=True)
-            for i in chain
-            if m.kind[i] == _POSSESSIVE
+        m = self.analysis.mentions
+        self.ids = {i: number for number, chain in enumerate(chains, 1) for i in chain}
+        self.parties = self._parties()
+        pronouns = m.of_kind("personal", "possessive").nonzero()[0].tolist()
+        called = {i: names[self.ids[i] - 1] if i in self.ids else _UNNAMED for i in pronouns}
+        self.phraser = Phraser(self.analysis, called | self.parties)
+        self.reflexives = {
+            int(self.words.subject[self.words.heads[word]]): word
+            for word in m.anchor[m.of_kind("reflexive") & (m.person < 3)].tolist()
         }
 
-    def substitutions(self) -> Iterator[Substitution]:
+    def _parties(self) -> dict[int, ChainName]:
+        """Each "I" and "you" of a speaker whom the input names, and the text does not."""
+        m, speech, speakers = self.analysis.mentions, self.analysis.speech, self.namer.speakers
+        party = speech.party - _FIRST_SPEAKER
+        known = (m.person < 3) & (party >= 0) & (party < len(speakers)) & ~speech.guessed
+        return {
+            i: ChainName(speakers[party[i]], proper=True)
+            for i in (known & m.of_kind("personal", "possessive")).nonzero()[0].tolist()
+            if i not in self.ids or not self.names[self.ids[i] - 1].proper
+        }
+
+    def substitutions(self) -> Iterator[tuple[Substitution, Grounds]]:
+        """Each with the grounds from which its confidence is to be weighed."""
+        m = self.analysis.mentions
+        for chain, name in zip(self.chains, self.names, strict=True):
+            if not name.usable:
+                continue
+            claims, heads = None, set(m.head[list(chain)].tolist())
+            traits = IT * (m.type[chain[0]] != PERSON and name.proper)
+            fitting = THEY if name.plural else int(m.gender[list(chain)].max()) or int(traits)
+            for index in chain:
+                if m.anchor[index] not in name.words and index not in self.parties:
+                    for each in self._of(index, name, heads, fitting):
+                        claims = claims or Claims(self.analysis, self.found, chain, name)
+                        yield each, claims.grounds(index)
+        said = defaultdict(list)
+        for index, name in self.parties.items():
+            said[name.text] += [index] * int(m.person[index] == 1)
+        for index, name in self.parties.items():
+            for each in self._of(index, name, set(), THEY):
+                yield each, spoken_grounds(self.analysis, index, said[name.text])
+
+    def _of(
+        self, index: int, name: ChainName, heads: set[int], fitting: int
+    ) -> Iterator[Substitution]:
+        """`heads` are those of the chain's mentions, and `fitting` the pronoun for the name."""
         m, words = self.analysis.mentions, self.words
-        for number, (chain, name) in enumerate(zip(self.chains, self.names, strict=True), 1):
-            heads = set(m.head[list(chain)].tolist())
-            for index in chain if name.usable else ():
-                anchor, pronoun = (
-                    int(m.anchor[index]),
-                    bool(m.kind[index] in (_PERSONAL, _POSSESSIVE)),
-                )
-                if m.person[index] != 3 or anchor in name.words:
-                    continue
-                kept = self._pronoun(index) if pronoun else self._nominal(index, name)
-                new = kept and self._phrase(name, index, _DEEPEST)
-                if not new:
-                    continue
-                # An object is never the subject of its own verb, so that "her" is a possessor.
-                owns = words.ambiguous_her[anchor] and words.subject[words.heads[anchor]] in heads
-                if m.kind[index] == _POSSESSIVE or owns:
-                    new = self._possessive(new, name)
-                if self._capital(kept[0], pronoun) and new.split()[0].islower():
-                    new = new[0].upper() + new[1:]
-                changes = [(int(words.start[kept[0]]), int(words.end[kept[-1]]), new)]
-                if m.kind[index] == _PERSONAL:
-                    changes += self.verbs.changes(
-                        anchor, m.lemmas[index] == "they" and not name.plural
-                    )
-                place = int(words.sentence[anchor]), int(words.paragraph[anchor])
-                start, end, _ = changes[0]
-                yield Substitution(
-                    number,
-                    index,
-                    m.lemmas[index] * pronoun,
-                    name.proper,
-                    bool(self.analysis.speech.quotation[anchor] >= 0),
-                    *place,
-                    tuple(changes),
-                    (start, end, f"{words.text[start:end]} [{new}]"),
-                )
+        anchor, pronoun = int(m.anchor[index]), m.kind[index] in (_PERSONAL, _POSSESSIVE)
+        kept = self._pronoun(index) if pronoun else self._nominal(index, name)
+        if not kept:
+            return
+        # An object is never the subject of its own verb, so that "her" is a possessor.
+        owns = words.ambiguous_her[anchor] and words.subject[words.heads[anchor]] in heads
+        start, end = int(words.start[kept[0]]), int(words.end[kept[-1]])
+        agreeing = self._agreeing(index, name, fitting) if m.kind[index] == _PERSONAL else []
+        # The name follows a whole word: "it's [the ferry]".
+        joined = [edge for low, edge, _ in agreeing if low == end]
+        whole = max([end, *joined])
+        plain, voiced = (self.phraser.phrase(name, index, speakers) for speakers in (False, True))
+        phrases = [(None, plain)] if plain == voiced else [(False, plain), (True, voiced)]
+        for speakers, phrase in phrases:
+            if phrase and (m.kind[index] == _POSSESSIVE or owns):
+                phrase = self.phraser.possessive(phrase, name)
+            if not phrase:
+                continue
+            capital = self.phraser.capital(kept[0], pronoun) and phrase.split()[0].islower()
+            yield Substitution(
+                chain=self.ids.get(index),
+                mention=index,
+                pronoun=m.lemmas[index] * pronoun,
+                proper=name.proper,
+                quoted=bool(self.analysis.speech.quotation[anchor] >= 0),
+                sentence=int(words.sentence[anchor]),
+                paragraph=int(words.paragraph[anchor]),
+                changes=(
+                    (start, end, phrase[0].upper() + phrase[1:] if capital else phrase),
+                    *agreeing,
+                ),
+                gloss=(start, whole, f"{words.text[start:whole]} [{phrase}]"),
+                speakers=speakers,
+            )
+
+    def _agreeing(self, index: int, name: ChainName, fitting: int) -> list[Change]:
+        """The verbs, and the reflexive, that change with a subject."""
+        m, words = self.analysis.mentions, self.words
+        anchor, singular = int(m.anchor[index]), m.lemmas[index] in ("he", "she", "it")
+        changes = self.verbs.changes(anchor, not singular and not name.plural)
+        if (word := self.reflexives.get(anchor)) is not None:
+            reflexive = inflection.REFLEXIVES.get(fitting, inflection.REFLEXIVES[THEY])
+            changes.append((int(words.start[word]), int(words.end[word]), reflexive))
+        return changes
 
     def _pronoun(self, index: int) -> list[int]:
         anchor, lower = int(self.analysis.mentions.anchor[index]), self.words.lower
@@ -81,11 +136,11 @@ class Substituter:
             self.words.tags[anchor - 1] in tags.VERB | tags.MODAL | tags.ADVERB
             and lower[anchor] not in OBJECT_FORMS
         )
-        return (
-            []
-            if tag_question or lower[anchor].endswith("em") != (lower[anchor] == "them")
-            else [anchor]
-        )
+        clipped = lower[anchor] in inflection.CLIPPED
+        formula = tuple(lower[max(anchor - 1, 0) : anchor + 1]) in inflection.FORMULAS
+        aside = self.words.relations[self.words.heads[anchor]] in ("parataxis", "discourse")
+        formula |= aside and tuple(lower[anchor : anchor + 2]) in inflection.FORMULAS
+        return [] if tag_question or clipped or formula else [anchor]
 
     def _nominal(self, index: int, name: ChainName) -> list[int]:
         """A definite nominal or a short name, unless it is what says who the name is."""
@@ -105,54 +160,3 @@ class Substituter:
         fuller = len(own) < len(fold(name.text)) and fold(name.text).removeprefix("the") != own
         renamed = name.proper and (m.kind[index] == _DEFINITE or not name.words)
         return kept if fuller or (renamed and own != fold(name.text)) else []
-
-    def _phrase(self, name: ChainName, place: int, depth: int) -> str | None:
-        """The name as it reads within a sentence, or None if it would mislead there."""
-        if not name.words:
-            return name.text
-        words, first = self.words, name.words[0]
-        instead = {first: self._opening(name)}
-        for word in name.words:
-            if words.tags[word] in tags.POSSESSIVE_PRONOUN and word in self.owners:
-                index, owner = self.owners[word]
-                voice = self.analysis.speech.voice
-                third = self.analysis.mentions.person[index] == 3
-                if not third and voice[index] == voice[place]:
-                    continue
-                nested = owner.usable and owner is not name and depth
-                if phrase := nested and self._phrase(owner, place, depth - 1):
-                    instead[word] = self._possessive(phrase, owner)
-                elif not third:
-                    return None  # one speaker's "my boat" is not another's
-        return spell(words, name.words, instead)
-
-    def _opening(self, name: ChainName) -> str:
-        words, first = self.words, name.words[0]
-        form, tag = words.forms[first], words.tags[first]
-        if (
-            len(name.words) > 1
-            and tag in tags.DETERMINER
-            and form.lower() in {*lexicon.INDEFINITE_ARTICLES, "the"}
-        ):
-            return "the"
-        common = (
-            tag not in tags.PROPER_NOUN and (form.istitle() and form != "I") and not name.proper
-        )
-        if (
-            common
-            and self._capital(first, False)
-            and not (tag in tags.ADJECTIVE and form.lower() in lexicon.PROPER_ADJECTIVES)
-        ):
-            return form.lower()
-        return form
-
-    def _capital(self, word: int, pronoun: bool) -> bool:
-        """Whether the word has a capital for its place, and not only as a name."""
-        words = self.words
-        opens = words.reading.starts_sentence[word] or words.tags[word - 1] in tags.BEFORE_A_CAPITAL
-        return words.forms[word][0].isupper() and bool(
-            pronoun or opens or words.tags[word] in tags.POSSESSIVE_PRONOUN
-        )
-
-    def _possessive(self, phrase: str, name: ChainName) -> str:
-        return inflection.possessive(phrase, name.plural, self.apostrophe)

@@ -8,6 +8,9 @@ from cocktail.analysis.words import Words
 from cocktail.english import inflection, tags
 from cocktail.output.edits import Change
 
+_REACH = 4  # words, in which only adverbs stand between a subject and its verb
+_PRESENT = tags.BASE_VERB | tags.PLURAL_VERB | (tags.COMMON_NOUN - tags.PLURAL_NOUN)
+
 
 class Verbs:
     def __init__(self, words: Words) -> None:
@@ -34,10 +37,7 @@ class Verbs:
         if after < len(words) and (full := self._in_full(after)):
             new[after] = full
         if to_singular:
-            next_door = (
-                [after] if after < len(words) and words.lower[after] in inflection.PLURAL_BE else []
-            )
-            for verb in {*new, *self.plural_verbs.get(pronoun, ()), *next_door}:
+            for verb in {*new, *self.plural_verbs.get(pronoun, ()), *self._by_place(pronoun)}:
                 new[verb] = inflection.singular(new.get(verb, words.lower[verb]))
         changes = []
         for verb, form in new.items():
@@ -47,6 +47,35 @@ class Verbs:
             if form != old:
                 changes.append((int(words.start[verb]), int(words.end[verb]), space + form))
         return changes
+
+    def _by_place(self, pronoun: int) -> list[int]:
+        """Its verbs, whatever the parse says: in "they mend nets", "mend" may pass for a noun."""
+        words = self.words
+        following = range(pronoun + 1, min(pronoun + _REACH, len(words)))
+        verb = next((word for word in following if words.tags[word] not in tags.ADVERB), None)
+        if verb is None:
+            return []
+        before = pronoun - 1 - (words.lower[pronoun - 1] == "n't")
+        subject = words.lower[pronoun] in inflection.SUBJECT_FORMS
+        subject |= words.relations[pronoun].startswith("nsubj")
+        helper = words.lower[before] in inflection.AUXILIARIES or words.relations[before] == "aux"
+        finite = words.tags[verb] in tags.FINITE_VERB | tags.MODAL
+        if subject and before >= 0 and not finite and (helper or words.tags[before] in tags.MODAL):
+            return [before] * (words.lower[before] in inflection.AUXILIARIES)  # "Do they mend?"
+        if words.lower[verb] in inflection.PLURAL_BE:
+            return [verb] * subject
+        if not subject or words.tags[verb] not in _PRESENT:
+            return []
+        joined = range(verb + 1, min(verb + 4 * _REACH, len(words)))
+        return [verb] + [
+            word
+            for word in joined
+            if words.lower[word - 1] in ("and", "or", "but")
+            and words.sentence[word] == words.sentence[verb]
+            and words.tags[word] in tags.BASE_VERB | tags.PLURAL_VERB
+            and verb <= words.heads[word] < word
+            and words.relations[words.heads[word]] not in ("xcomp", "advcl", "ccomp", "acl")
+        ]
 
     def _in_full(self, clitic: int) -> str | None:
         words = self.words
