@@ -17,7 +17,6 @@ from cocktail.networks.pieces import KINDS_OF_PIECES
 from training import corpora
 from training.export import export, usual_sizes
 from training.network import Network
-from training.products import FAST_INTEGERS
 from training.recipes import RECIPES
 from training.train import train
 
@@ -45,7 +44,7 @@ def main(
     passages = {name: list(islice(corpora.load(data, name), examples)) for name in recipe.shares}
     passages |= {n: list(map(corpora.parsed, p)) for n, p in passages.items() if n != "winogrande"}
     sample = passages["gum"][::10]
-    if recipe.adapted and FAST_INTEGERS:
+    if recipe.adapted and not torch.cuda.is_available():
         for name, usual in usual_sizes(learner, pieces, sample).items():
             learner.encoder.get_submodule(name).use_integers(usual)
     train(learner.train(), passages, pieces, checkpoints / f"{network}.pt", seed)

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+import onnxruntime
 import torch
+from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-# With VNNI, a product of eight-bit integers is over three times as fast as one of floats.
-FAST_INTEGERS = torch.cpu._is_vnni_supported()
+_ZERO = 128  # of the unsigned bytes that rows are rounded to
+_LEVELS = 63  # of a weight; with more, the sums of a processor without VNNI overflow
 
 
 class FloatProduct(torch.autograd.Function):
@@ -23,23 +26,46 @@ class FloatProduct(torch.autograd.Function):
 
 
 class IntegerMatrix:
-    """As in the graph that ships, each channel is divided by its usual size before rounding."""
+    """Multiplies two to three times as fast as floats do.
+
+    As in the graph that ships, each channel is divided by its usual size before rounding.
+    """
 
     def __init__(self, matrix: Tensor, usual: Tensor) -> None:
         scaled = matrix * usual[:, None]
-        self.evened, self.steps = 1 / usual, scaled.abs().amax(0) / 127
-        self.whole = (scaled / self.steps).round().to(torch.int8).contiguous()
+        self.evened, self.steps = 1 / usual, scaled.abs().amax(0) / _LEVELS
+        self.product = _product_with((scaled / self.steps).round().to(torch.int8))
 
     def times(self, rows: Tensor, bias: Tensor) -> Tensor:
         whole, steps = _rounded(rows, self.evened)
-        scaled: Tensor = _scaled(torch._int_mm(whole, self.whole), steps, self.steps, bias)
+        (sums,) = self.product.run(None, {"rows": whole.numpy()})
+        scaled: Tensor = _scaled(torch.from_numpy(sums), steps, self.steps, bias)
         return scaled
+
+
+def _product_with(whole: Tensor) -> onnxruntime.InferenceSession:
+    """Torch's own product of integers is fast only with VNNI."""
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["rows", "matrix", "zero"], ["sums"])],
+        "product",
+        [helper.make_tensor_value_info("rows", TensorProto.UINT8, ["count", len(whole)])],
+        [helper.make_tensor_value_info("sums", TensorProto.INT32, None)],
+        [
+            numpy_helper.from_array(whole.contiguous().numpy(), "matrix"),
+            numpy_helper.from_array(np.array(_ZERO, np.uint8), "zero"),
+        ],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = torch.get_num_threads(), False
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
 @torch.compile(dynamic=True)
 def _rounded(rows: Tensor, evened: Tensor) -> tuple[Tensor, Tensor]:
     steps = (rows * evened).abs().amax(1, keepdim=True) / 127 + 1e-20
-    return (rows * evened * (1 / steps)).round().to(torch.int8), steps
+    return (rows * evened * (1 / steps) + _ZERO).round().to(torch.uint8), steps
 
 
 @torch.compile(dynamic=True)

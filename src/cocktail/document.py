@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from cocktail.errors import CocktailError
 
 Span: TypeAlias = tuple[int, int]  # the end is exclusive
+Change: TypeAlias = tuple[int, int, str]  # a span, and the text that takes its place
 
 LONGEST_DOCUMENT = 20_000_000  # characters
 DEEPEST_MENTIONS = 100  # over one word; the work of writing them grows as the square of this
@@ -76,6 +77,7 @@ class Layout:
     markup: tuple[Span, ...] = ()  # no part of any sentence: marks, fenced code, front matter
     verbatim: tuple[Span, ...] = ()  # each one word of its sentence: code, a formula or a URL
     labels: tuple[Span, ...] = ()  # the "Name" of each "Name:" that opens a turn
+    seams: tuple[int, ...] = ()  # where the source has markup that the text leaves out, in order
 
     @property
     def paragraphs(self) -> list[int]:
@@ -100,6 +102,7 @@ class Document:
     original: object = None  # what its format needs to write it back with all else kept
     part: tuple[str, int] | None = None  # the name and part number by which CoNLL-2012 knows it
     layout: Layout | None = None  # where its format marks it; else it is read from the text
+    carrier: object = None  # the page, row or key that held the text, and can hold it rewritten
 
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_DOCUMENT:
@@ -123,4 +126,4 @@ class Document:
         return sorted({mention.span for mention in self.markables if mention.start < mention.end})
 
     def without_chains(self) -> "Document":
-        return replace(self, chains=(), fields={}, original=None)
+        return replace(self, chains=(), fields={}, original=None, carrier=None)

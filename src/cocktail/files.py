@@ -88,6 +88,10 @@ def identity(file: Path | BinaryIO) -> Identity | None:
 
 
 def read_whole(file: BinaryIO, name: object, encoding: str, limit: int = LARGEST_FILE) -> str:
+    return decode(read_bytes(file, name, limit), name, encoding)
+
+
+def read_bytes(file: BinaryIO, name: object, limit: int = LARGEST_FILE) -> bytearray:
     """A file that is too large is refused unread, and a pipe as soon as it passes the limit."""
     status = status_of(file)
     size, data = status.st_size if status else 0, bytearray()
@@ -96,7 +100,7 @@ def read_whole(file: BinaryIO, name: object, encoding: str, limit: int = LARGEST
         size = len(data)
     if size > limit:
         raise CocktailError(f"{name}: over the limit of {limit:,} bytes; split it")
-    return decode(data, name, encoding)
+    return data
 
 
 def read_text(path: Path, encoding: str = "UTF-8") -> str:

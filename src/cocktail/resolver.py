@@ -208,12 +208,16 @@ class Resolver:
         return map(self.resolve, texts)
 
     def _resolve(
-        self, document: Document, given: Sequence[Span] | None = None, source: HintSource = None
+        self,
+        document: Document,
+        given: Sequence[Span] | None = None,
+        source: HintSource = None,
+        threads: int = 1,
     ) -> Result:
         document, settings = document.without_chains(), self._settings
         hints = (settings.hints if source is None else load_hints(source)).for_text(document)
         words = read_words(
-            document, load_network(settings.network), self._assumed.scheme, given or ()
+            document, load_network(settings.network), self._assumed.scheme, given or (), threads
         )
         analysis = analyse(document, words, self._assumed, given, hints)
         proposer = self._proposers[given is not None]
@@ -256,14 +260,19 @@ class Resolver:
 
 
 def resolve_document(
-    resolver: Resolver, document: Document, gold_mentions: bool = False, hints: HintSource = None
+    resolver: Resolver,
+    document: Document,
+    gold_mentions: bool = False,
+    hints: HintSource = None,
+    threads: int = 1,
 ) -> Result:
     """For the shells around the resolver. Of the document's chains, only spans get through."""
     bare = not (document.tokens or document.chains or document.original is not None)
     bare &= "chains" not in document.fields
     if gold_mentions and bare and document.text.strip():
         raise CocktailError(f"{document.where}: --gold-mentions needs an input that marks mentions")
-    return resolver._resolve(document, document.mention_spans if gold_mentions else None, hints)
+    given = document.mention_spans if gold_mentions else None
+    return resolver._resolve(document, given, hints, threads)
 
 
 def _tokens(sentence: Iterable[str]) -> list[str]:

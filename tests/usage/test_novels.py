@@ -23,9 +23,13 @@ def story(save):
 
 def test_the_cast(call, story):
     nora, tom = json.loads(call("cast story.txt --to json").out)
-    assert nora == dict(
-        name="Nora Lind", aliases=["Nora"], pronouns="she", mentions=3, quotations=1
-    )
+    assert nora == {
+        "name": "Nora Lind",
+        "aliases": ["Nora"],
+        "pronouns": "she",
+        "mentions": 3,
+        "quotations": 1,
+    }
     assert call("cast story.txt").out.splitlines()[2].split() == "Tom Ash he 3 1 Tom".split()
     edges = [list(row.values()) for row in table(call("cast story.txt --to edges"))]
     assert edges == [["Nora Lind", tom["name"], kind, "1"] for kind in ("appears", "speaks")]

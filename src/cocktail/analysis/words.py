@@ -1,6 +1,7 @@
 """The words of a document, with their syntax."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -32,6 +33,7 @@ class Words:
     reading: Reading
     verbatim: Flags  # for each word, whether it is code, a formula or a URL
     prose: Flags  # for each character
+    seams: Sequence[int]  # see `Layout`
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -105,7 +107,8 @@ class Words:
 
     def is_prose(self, start: int, end: int) -> bool:
         """Whether the span holds no markup, code, formula or URL."""
-        return bool(self.prose[start:end].all())
+        cut = bisect_right(self.seams, start) < bisect_left(self.seams, end)
+        return not cut and bool(self.prose[start:end].all())
 
     def extent(self, span: Span) -> tuple[int, int]:
         """The first and last word that a span touches."""
@@ -121,7 +124,7 @@ def _among(labels: tuple[str, ...], chosen: frozenset[str]) -> Flags:
 
 
 def read_words(
-    document: Document, network: Network, scheme: str, edges: Iterable[Span] = ()
+    document: Document, network: Network, scheme: str, edges: Iterable[Span] = (), threads: int = 1
 ) -> Words:
     """Given tokens and sentences are kept. Raw text is also split at the edges of `edges`."""
     text, layout, edges = document.text, layout_of(document), list(edges)
@@ -144,10 +147,12 @@ def read_words(
     known = mark(document.sentences) if document.sentences else paragraphs
     opaque = verbatim[start]
     read = [_STAND_IN if odd else form for form, odd in zip(forms, opaque.tolist(), strict=True)]
-    reading = network.read(read, known, paragraphs, bool(document.sentences), scheme)
+    reading = network.read(read, known, paragraphs, bool(document.sentences), scheme, threads)
     prose = ~(hidden | verbatim)
-    labels = list(layout.labels)
-    return Words(text, forms, start, end, paragraphs, labels, network, reading, opaque, prose)
+    labels, seams = list(layout.labels), layout.seams
+    return Words(
+        text, forms, start, end, paragraphs, labels, network, reading, opaque, prose, seams
+    )
 
 
 def _covered(spans: Iterable[Span], size: int) -> Flags:

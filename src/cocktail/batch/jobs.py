@@ -7,11 +7,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cocktail.batch import stored
 from cocktail.document import Document, Span
-from cocktail.formats import brat, chats, conll, conllu_writer, jsonlines, muc, records
+from cocktail.errors import CocktailError
+from cocktail.formats import (
+    brat,
+    chats,
+    conll,
+    conllu_writer,
+    html,
+    jsonlines,
+    muc,
+    records,
+    tabular,
+)
 from cocktail.formats.tokenised import writable
 from cocktail.output import listing, tables
 from cocktail.output.chains import annotated_chains, as_markables
+from cocktail.output.edits import Rewritten
 from cocktail.output.rewriting import Rewriting
+from cocktail.output.safety import as_cell
 
 # Conversion never loads the network, and few jobs need the page's templates.
 if TYPE_CHECKING:
@@ -33,7 +46,6 @@ _WRITERS = {
     "muc": muc.write,
     "brat": _brat,
 }
-FORMATS = ("chains", "text", "html", *tables.HEADERS, *_WRITERS)
 
 
 def _written(document: Document, to: str, ordinal: int) -> str:
@@ -47,6 +59,7 @@ class Task(NamedTuple):
     key: list[list[Span]] | None = (
         None  # for the page to mark errors by; the resolver never sees it
     )
+    threads: int = 1  # for the network, where a job has cores that no other document needs
 
 
 @dataclass(frozen=True)
@@ -89,7 +102,8 @@ class Resolving(Conversion):
     def render(self, task: Task) -> str:
         from cocktail.resolver import resolve_document
 
-        result = resolve_document(load_resolver(self.settings), task.document, self.gold_mentions)
+        resolver = load_resolver(self.settings)
+        result = resolve_document(resolver, task.document, self.gold_mentions, threads=task.threads)
         return self.write(task, result)
 
     def write(self, task: Task, result: "Result") -> str:
@@ -98,15 +112,15 @@ class Resolving(Conversion):
             return _under_title(
                 task, result.explain() if self.explain else listing.list_chains(result.chains)
             )
-        if self.to == "text":
-            return _as_text(task, result.rewrite(**options).text)
+        if self.to in ("text", "same"):
+            return _rewritten(task, result.rewrite(**options), self.to == "same")
         if self.to == "html":
             return result._article(task.key)
         if self.to in tables.HEADERS:
             return tables.rows(result._annotated, self.to)
         if self.to == "json":
             found = result.to_dict(edits=self.edits, **options)
-            if chats.is_chat(document.fields):
+            if document.carrier == "messages" and chats.is_chat(document.fields):
                 changes = result.rewrite(**options)._changes
                 found["resolved_messages"] = chats.changed(document.fields["messages"], changes)
             own = {"id": document.fields["id"]} if document.fields.get("id") is not None else {}
@@ -131,6 +145,25 @@ def load_resolver(settings: str) -> "Resolver":
 
 def _under_title(task: Task, body: str) -> str:
     return "\n" * (task.ordinal > 0) + f"# {listing.quote(task.document.id, width=200)}\n{body}"
+
+
+def _rewritten(task: Task, new: Rewritten, in_its_record: bool) -> str:
+    document = task.document
+    match document.carrier:
+        case html.Page() as page:
+            return _as_text(task, page.changed(new._changes))
+        case tabular.Row() as row if in_its_record:
+            # The cells that the user wrote come back as they were.
+            return row.written(new.text if new.text[:1] == document.text[:1] else as_cell(new.text))
+        case str(key) if in_its_record:
+            own, chat = document.fields[key], key == "messages" and chats.is_chat(document.fields)
+            text = chats.changed(own, new._changes) if chat else new.text
+            return records.dump({**document.fields, key: text})
+    if in_its_record and (document.layout or document.tokens or document.chains):
+        raise CocktailError(
+            f"{document.where}: --to same writes text, HTML, CSV and JSON records; use --to text"
+        )
+    return _as_text(task, new.text)
 
 
 def _as_text(task: Task, text: str) -> str:

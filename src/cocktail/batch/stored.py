@@ -122,7 +122,7 @@ def refreshed(document: Document) -> Document:
     fresh: dict[str, Any] = {"resolved_text": rewritten.text, "chains_checksum": digest}
     if "edits" in fields:
         ids = {m.span: chain.id for chain in chains for m in chain.mentions}
-        own = {chain.id: ids[chain.mentions[0].span] for chain in result.chains}
+        own = {None: None} | {chain.id: ids[chain.mentions[0].span] for chain in result.chains}
         fresh["edits"] = [asdict(replace(edit, chain=own[edit.chain])) for edit in rewritten.edits]
     return replace(document, fields={**fields, **fresh})
 

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from contextlib import closing, suppress
+from itertools import chain, islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,11 +57,15 @@ def _attempt(job: Conversion, item: Item) -> Outcome:
 def outcomes(job: Conversion, items: Iterable[Item], jobs: int, scheduler: str | None) -> Outcomes:
     if scheduler:
         return _on_cluster(job, items, scheduler)
-    if jobs > 1:
-        return _in_pool(
-            job, items, min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
-        )
-    return (_attempt(job, item) for item in items)
+    stream = iter(items)
+    first = list(islice(stream, jobs)) if jobs > 1 else []
+    # Cores that no document needs go to the network, as threads.
+    threads = jobs // max(len(first), 1)
+    first = [item._replace(threads=threads) if isinstance(item, Task) else item for item in first]
+    if first[1:]:
+        most = _MOST_ON_WINDOWS if sys.platform == "win32" else jobs
+        return _in_pool(job, chain(first, stream), min(jobs, most))
+    return (_attempt(job, item) for item in chain(first, stream))
 
 
 def _bundles(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -126,6 +131,9 @@ def _in_pool(job: Conversion, items: Iterable[Item], jobs: int) -> Outcomes:
     finally:
         for worker in filter(SpawnProcess.is_alive, spawner.started):
             worker.terminate()
+        # A worker may have ended halfway through a result. The pool would wait for the rest of it
+        # for as long as this process held the pipe open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         pool.shutdown(cancel_futures=True)
 
 

@@ -18,6 +18,7 @@ def cast(
     inputs: options.Inputs = None,
     source: options.From = None,
     encoding: options.Encoding = "UTF-8",
+    text_field: options.TextField = None,
     to: Annotated[
         _Form,
         Option(case_sensitive=False, help="hints is a draft to edit; edges, who is with whom."),
@@ -36,7 +37,7 @@ def cast(
     from cocktail.resolver import Resolver, resolve_document
 
     resolver, gathered = Resolver.load(model, network=network, hints=hints), Cast()
-    found = find_inputs(inputs or [], Dialect(source, encoding))
+    found = find_inputs(inputs or [], Dialect(source, encoding, text_field=text_field))
     read = [*(file for item in found for file in item.files), *filter(None, (Path(model), hints))]
     output = None if str(output) == "-" else output
     refuse_overwriting([output or standard_output()], read)

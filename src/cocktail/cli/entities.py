@@ -20,6 +20,7 @@ def entities(
     source: options.From = None,
     encoding: options.Encoding = "UTF-8",
     word_column: options.WordColumn = None,
+    text_field: options.TextField = None,
     to: Annotated[
         Literal["json", "csv", "graphml"] | None,
         Option("--to", case_sensitive=False, help="Else by the extension of -o, or json."),
@@ -46,7 +47,7 @@ def entities(
     settings = Settings.load(
         model, network=network, hints=hints, min_confidence=min_confidence, singletons=True
     )
-    found = find_inputs(inputs or [], Dialect(source, encoding, word_column))
+    found = find_inputs(inputs or [], Dialect(source, encoding, word_column, text_field))
     read = [*(file for item in found for file in item.files), *filter(None, (Path(model), hints))]
     with ExitStack() as stack:
         sinks = []

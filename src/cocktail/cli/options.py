@@ -15,7 +15,8 @@ From = Annotated[
     Option(
         "--from",
         metavar="FORMAT",
-        help="text, jsonl, jsonlines, conll, conllu, muc, brat or gap; else by the extension.",
+        help="text, html, csv, docx, pdf, jsonl, jsonlines, conll, conllu, muc, brat or gap; "
+        "else by the extension.",
     ),
 ]
 Encoding = Annotated[
@@ -25,10 +26,15 @@ WordColumn = Annotated[
     int | None,
     Option("--word-column", min=1, metavar="N", help="The column of CoNLL's words, from 1."),
 ]
+TextField = Annotated[
+    str | None,
+    Option("--text-field", metavar="NAME", help="The column or key that holds a record's text."),
+]
 Format = Literal[
     "chains",
     "json",
     "text",
+    "same",
     "html",
     "conll",
     "conllu",

@@ -23,6 +23,7 @@ def resolve(
     source: options.From = None,
     encoding: options.Encoding = "UTF-8",
     word_column: options.WordColumn = None,
+    text_field: options.TextField = None,
     to: Annotated[
         options.Format | None,
         Option(case_sensitive=False, help="The format of the results; chains if not given."),
@@ -107,7 +108,7 @@ def resolve(
         ("--explain", explain, ("chains",)),
         ("--edits", edits, ("json",)),
         ("--key", key, ("html",)),
-        *((f"--{name.replace('_', '-')}", True, ("text", "json")) for name in chosen),
+        *((f"--{name.replace('_', '-')}", True, ("text", "same", "json")) for name in chosen),
     ):
         if used and to not in formats:
             raise CocktailError(f"{flag} goes with --to {' or '.join(formats)}")
@@ -124,7 +125,7 @@ def resolve(
         to, settings.model_dump_json(), gold_mentions, explain, Rewriting.checked(chosen), edits
     )
     also_read = filter(None, (Path(model), hints, key))
-    dialect = Dialect(source, encoding, word_column)
+    dialect = Dialect(source, encoding, word_column, text_field)
     _run(job, inputs, dialect, output, also_read, key, jobs, scheduler, resume)
 
 
@@ -132,7 +133,7 @@ def _warn_of_listing(output: Path) -> None:
     """The name of the output never chooses its format, since scripts rely on that."""
     from cocktail.formats.inputs import format_of
 
-    form = "html" if output.suffix.lower() in (".html", ".htm") else format_of(output)
+    form = format_of(output)
     form = "json" if form == "jsonl" else form
     if form != "text" and form in get_args(options.Format):
         terminal.say(f"warning: {output} gets a plain listing; for {form}, add --to {form}")
@@ -145,13 +146,16 @@ def convert(
     source: options.From = None,
     encoding: options.Encoding = "UTF-8",
     word_column: options.WordColumn = None,
+    text_field: options.TextField = None,
     output: options.Output = None,
 ) -> None:
     """Write a corpus in another format."""
     from cocktail.batch.jobs import Conversion
     from cocktail.formats.inputs import Dialect
 
-    _run(Conversion(to), inputs, Dialect(source, encoding, word_column), output)
+    if to == "same":
+        raise CocktailError("--to same goes with `cocktail resolve`")
+    _run(Conversion(to), inputs, Dialect(source, encoding, word_column, text_field), output)
 
 
 def _run(

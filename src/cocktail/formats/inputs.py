@@ -16,29 +16,45 @@ from cocktail.files import (
     Identity,
     identity,
     naming,
+    read_bytes,
     read_whole,
     standard_input,
     status_of,
     warn,
 )
-from cocktail.formats import brat, conll, conllu, folders, gap, json_files, jsonlines, muc, records
+from cocktail.formats import (
+    brat,
+    conll,
+    conllu,
+    folders,
+    gap,
+    html,
+    json_files,
+    jsonlines,
+    muc,
+    office,
+    records,
+    tabular,
+)
 from cocktail.formats.names import Names
 
-_BY_FILE = ("text", "conll", "conllu", "muc", "brat", "gap")
+_DOCUMENTS = ("html", "csv", *office.LIBRARIES)
+_BY_FILE = ("text", *_DOCUMENTS, "conll", "conllu", "muc", "brat", "gap")
 _BY_RECORD = ("jsonl", "jsonlines")
 _FORMATS = {name: name for name in (*_BY_FILE, *_BY_RECORD)}
 _FORMATS |= {"txt": "text", "md": "text", "markdown": "text", "json": "jsonl", "ndjson": "jsonl"}
 _FORMATS |= {"sgml": "muc", "sgm": "muc", "ann": "brat", "tsv": "gap"}
-_FORMATS |= {"key": "conll", "response": "conll"}
+_FORMATS |= {"key": "conll", "response": "conll", "htm": "html", "xhtml": "html"}
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """What the user says of the inputs: `--from`, `--encoding` and `--word-column`."""
+    """What the user says of the inputs: `--from`, `--encoding` and so on."""
 
     format: str | None = None
     encoding: str = "UTF-8"
     word_column: int | None = None  # of CoNLL, from 1
+    text_field: str | None = None  # of CSV and JSON
 
     def __post_init__(self) -> None:
         if self.format and self.format.lower() not in _FORMATS:
@@ -82,7 +98,7 @@ def find_inputs(
                     raise CocktailError("standard input: brat is two files; name the .ann file")
                 found.append((path, chosen or "text"))
             elif path.is_dir():
-                found += _search(path, chosen, output)
+                found += _search(path, chosen, bool(dialect.text_field), output)
             else:
                 path.stat()
                 form = chosen or format_of(path) or (None if path.suffix else "text")
@@ -94,17 +110,23 @@ def find_inputs(
     return [Input(path, form, dialect) for path, form in found]
 
 
-def _search(folder: Path, chosen: str | None, output: Identity | None) -> list[tuple[Path, str]]:
+def _search(
+    folder: Path, chosen: str | None, with_tables: bool, output: Identity | None
+) -> list[tuple[Path, str]]:
     found, passed = [], []
     for path in folders.walk(folder):
         form = format_of(path)
+        # A table beside the texts is more often their metadata than more texts.
+        unasked = (form == "csv" and not with_tables) or not office.is_readable(form)
+        form = None if form in _DOCUMENTS and form != chosen and (chosen or unasked) else form
+        beside = chosen in _DOCUMENTS and form != chosen and path.suffix  # a site's styles, say
         if path.suffix == ".txt" and chosen != "text" and path.with_suffix(".ann").exists():
             continue
         if output and identity(path) == output:
             warn(f"{path}: is the output, and is not read")
         elif path.is_dir():
             found.append((path, "text"))
-        elif path.exists() and not path.is_file():  # reading a pipe could wait for ever
+        elif beside or (path.exists() and not path.is_file()):  # a pipe could wait for ever
             passed.append(path.name)
         elif chosen and (form in (None, "text", chosen) or (form, chosen) == ("conll", "conllu")):
             found.append((path, chosen))
@@ -122,6 +144,7 @@ def _search(folder: Path, chosen: str | None, output: Identity | None) -> list[t
 def read_each(inputs: Iterable[Input]) -> Iterator[Document | CocktailError]:
     """Documents in order, with a fault in the place of each document or file that is bad."""
     ids, stems = Names(), Names()
+    headers: list[list[str]] = []
     for item in inputs:
         piped = item.path == STANDARD_INPUT
         name = "stdin" if piped else str(item.path)
@@ -133,6 +156,11 @@ def read_each(inputs: Iterable[Input]) -> Iterator[Document | CocktailError]:
                 if item.format in _BY_RECORD:
                     yield from _read_records(file, name, item, stems.fresh(PurePath(name).stem))
                     continue
+                if item.format == "csv":
+                    text, stem = read_whole(file, name, item.dialect.encoding), PurePath(name).stem
+                    field = item.dialect.text_field or "text"
+                    yield from tabular.read(text, name, stems.fresh(stem), field, headers)
+                    continue
                 for found in _read_file(file, name, item):
                     if isinstance(found, Document) and not found.named:
                         found = replace(found, id=ids.fresh(found.id))
@@ -142,7 +170,9 @@ def read_each(inputs: Iterable[Input]) -> Iterator[Document | CocktailError]:
 
 
 def _read_file(file: BinaryIO, name: str, item: Input) -> Iterable[Document | CocktailError]:
-    limit = 4 * LONGEST_DOCUMENT if item.format == "text" else LARGEST_FILE
+    if item.format in office.LIBRARIES:
+        return [office.read(bytes(read_bytes(file, name)), name, item.format)]
+    limit = 4 * LONGEST_DOCUMENT if item.format in ("text", "html") else LARGEST_FILE
     text = read_whole(file, name, item.dialect.encoding, limit)
     match item.format:
         # The tools of both formats name their files .key, .response and .conll.
@@ -150,6 +180,8 @@ def _read_file(file: BinaryIO, name: str, item: Input) -> Iterable[Document | Co
             return conll.read(text, name, item.dialect.word_column)
         case "conll" | "conllu":
             return conllu.read(text, name)
+        case "html":
+            return [html.read(text, name)]
         case "muc":
             return muc.read(text, name)
         case "brat":
@@ -167,14 +199,16 @@ def _read_records(
             yield found
         else:
             number, text = found
-            yield or_fault(_read_record, text, f"{name}:{number}", f"{stem}:{count}", item.format)
+            yield or_fault(_read_record, text, f"{name}:{number}", f"{stem}:{count}", item)
 
 
-def _read_record(text: str, place: str, default_id: str, form: str) -> Document:
+def _read_record(text: str, place: str, default_id: str, item: Input) -> Document:
     """Other tools give either kind of record either extension, so its keys have the first say."""
     record = records.load(text, place)
+    if item.dialect.text_field:
+        return records.read(record, place, default_id, item.dialect.text_field)
     raw, tokenised = "text" in record, jsonlines.is_tokenised(record)
-    as_tokens = form == "jsonlines" if raw == tokenised else tokenised
+    as_tokens = item.format == "jsonlines" if raw == tokenised else tokenised
     return (jsonlines.read if as_tokens else records.read)(record, place, default_id)
 
 
@@ -182,7 +216,7 @@ def count_documents(inputs: Sequence[Input]) -> int | None:
     """For a progress bar: how many there are, if that is cheap to tell."""
     total = 0
     for item in inputs:
-        if item.format in ("text", "brat"):
+        if item.format in ("text", "brat", "html", *office.LIBRARIES):
             total += 1
         elif item.format in _BY_RECORD and status_of(item.path) and os.access(item.path, os.R_OK):
             with item.path.open("rb") as file:

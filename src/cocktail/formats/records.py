@@ -1,5 +1,6 @@
 """JSON, one record a line: users' texts, and our own results."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
@@ -62,23 +63,46 @@ def read_line(line: str, place: str, default_id: str) -> Document:
     return read(load(line, place), place, default_id)
 
 
-def read(record: dict[str, Any], place: str, default_id: str) -> Document:
+def key_for(field: str, keys: Collection[str], place: str) -> str | None:
+    """The key that is spelled as the field is or else, if just one is, the one that is nearly."""
+    alike = [key for key in keys if key.strip().casefold() == field.strip().casefold()]
+    found = [key for key in alike if key == field] or alike
+    if found[1:]:
+        raise CocktailError(f"{place}: {len(found)} fields are named {field!r}; rename the others")
+    return found[0] if found else None
+
+
+def read(record: dict[str, Any], place: str, default_id: str, field: str | None = None) -> Document:
+    """`field` is the key of the text, if the user names one."""
     turns: tuple[tuple[int, str], ...] = ()
-    own = record
-    if chats.is_chat(record):
+    own, key = record, key_for(field, record, place) if field else "text"
+    if key is None:
+        has = ", ".join(map(repr, record))[:200] or "none"
+        raise CocktailError(f"{place}: no key {field!r} for --text-field (the record has {has})")
+    if key != "text":
+        record = record | {"text": record[key]}
+    elif chats.is_chat(record):
+        key = "messages"
         said, turns = chats.joined(record["messages"], f"{place}: messages")
         record = record | {"text": said}
     checked = validated(record, _Record, place)
     text = checked.text
     if not isinstance(text, str):
-        raise CocktailError(f"{place}: text: should be a string")
+        raise CocktailError(f"{place}: {key}: should be a string")
     if checked.cocktail_version > RESULT_VERSION:
         raise CocktailError(f"{place}: written by a later release of cocktail; upgrade to read it")
     chains = _chains(record, place) if "chains" in record else _clusters(record, place)
     named = record.get("id") is not None
     name = str(record["id"]) if named else default_id
     return Document(
-        name, text, turns=turns, chains=in_order(chains), source=place, named=named, fields=own
+        name,
+        text,
+        turns=turns,
+        chains=in_order(chains),
+        source=place,
+        named=named,
+        fields=own,
+        carrier=key,
     )
 
 

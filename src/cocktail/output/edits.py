@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from cocktail.document import Change
 from cocktail.output.chains import Chain
 from cocktail.output.rewriting import SPEAKERS, Rewriting
-
-Change: TypeAlias = tuple[int, int, str]
 
 
 class Substitution(NamedTuple):

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from cocktail.document import Change
 from cocktail.english import inflection, tags
 from cocktail.english.kinds import KINDS
 from cocktail.english.labels import PERSON
 from cocktail.english.pronouns import IT, OBJECT_FORMS, THEY
 from cocktail.hints import fold
 from cocktail.output.confidence import Claims, Grounds, spoken_grounds
-from cocktail.output.edits import Change, Substitution
+from cocktail.output.edits import Substitution
 from cocktail.output.naming import ChainName, Namer, spell
 from cocktail.output.phrasing import Phraser
 from cocktail.output.verbs import Verbs
@@ -69,7 +70,7 @@ class Substituter:
                     for each in self._of(index, name, heads, fitting):
                         claims = claims or Claims(self.analysis, self.found, chain, name)
                         yield each, claims.grounds(index)
-        said = defaultdict(list)
+        said: dict[str, list[int]] = defaultdict(list)
         for index, name in self.parties.items():
             said[name.text] += [index] * int(m.person[index] == 1)
         for index, name in self.parties.items():
@@ -92,6 +93,8 @@ class Substituter:
         # The name follows a whole word: "it's [the ferry]".
         joined = [edge for low, edge, _ in agreeing if low == end]
         whole = max([end, *joined])
+        if not all(words.is_prose(low, high) for low, high, _ in [(start, whole, ""), *agreeing]):
+            return
         plain, voiced = (self.phraser.phrase(name, index, speakers) for speakers in (False, True))
         phrases = [(None, plain)] if plain == voiced else [(False, plain), (True, voiced)]
         for speakers, phrase in phrases:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from cocktail.output.annotated import Annotated
-from cocktail.output.safety import visible
+from cocktail.output.safety import as_cell
 
 HEADERS = {
     "csv": (
@@ -19,20 +19,12 @@ HEADERS = {
     ),
 }
 _CONTEXT = 400  # characters of a sentence, on either side of a mention
-_FORMULA = tuple("=+-@＝＋－＠")
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    """A spreadsheet would run a cell that starts as a formula does, so that gets an apostrophe."""
-
-    def inert(cell: object) -> object:
-        if not isinstance(cell, str):
-            return cell
-        active = cell.lstrip().startswith(_FORMULA) or cell.startswith(("\t", "\r"))
-        return "'" * active + visible(cell)
-
     written = io.StringIO()
-    csv.writer(written, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    inert = ([as_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(written, lineterminator="\n").writerows(inert)
     return written.getvalue()
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from cocktail.analysis.words import Words
+from cocktail.document import Change
 from cocktail.english import inflection, tags
-from cocktail.output.edits import Change
 
 _REACH = 4  # words, in which only adverbs stand between a subject and its verb
 _PRESENT = tags.BASE_VERB | tags.PLURAL_VERB | (tags.COMMON_NOUN - tags.PLURAL_NOUN)

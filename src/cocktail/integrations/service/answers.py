@@ -48,7 +48,11 @@ def answer(body: bytes, query: dict[str, Any], with_page: bool) -> bytes:
     hints = fields.pop("hints", None)
     if not isinstance(hints, dict | None):
         raise CocktailError("hints: should be an object; the service opens no files")
-    given = {name: fields.pop(name) for name in Options.model_fields if name in fields}
+    # A dialogue's record may well have `speakers` of its own.
+    own_keys = {"speakers"} if isinstance(fields.get("speakers"), list) else set()
+    given = {
+        name: fields.pop(name) for name in Options.model_fields.keys() & fields.keys() - own_keys
+    }
     given |= {name: str(value) for name, value in given.items() if isinstance(value, Numeral)}
     options = dict(Options.checked(query | given))
     edits = options.pop("edits")
