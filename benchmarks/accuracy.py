@@ -1,52 +1,15 @@
 """Every accuracy figure of docs/results.md, as Markdown. Name sections to get just those."""
 
-import json
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from benchmarks.analyser import measure
 from benchmarks.genres import leave_one_out
+from benchmarks.running import muc, run, run_all, table
 from cocktail import Resolver
 from tests import marked
-
-
-def run(data: Path, line: str) -> Any:
-    """One of the commands that the docs give, run in the data's folder."""
-    command = [sys.executable, "-m", "cocktail", *line.split()]
-    done = subprocess.run(command, cwd=data, capture_output=True, text=True)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    return json.loads(done.stdout or "null")
-
-
-def run_all(data: Path, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
-    lines = list(lines)
-    with ThreadPoolExecutor(2) as pool:
-        return zip(
-            lines,
-            list(pool.map(partial(run, data), (f"{line} --json" for line in lines))),
-            strict=True,
-        )
-
-
-def table(header: str, rows: Iterable[Iterable[object]]) -> None:
-    print(f"| {header} |\n|" + "---|" * (header.count("|") + 1))
-    for row in rows:
-        cells = (f"{100 * cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |")
-    print(flush=True)
-
-
-def muc(scores: dict[str, Any]) -> list[float]:
-    return [scores["muc"][name] for name in ("precision", "recall", "f1")]
 
 
 def corpora(data: Path) -> None:
@@ -69,14 +32,6 @@ def corpora(data: Path) -> None:
         for line, s in run_all(data, lines)
     )
     table("cocktail … | MUC P | MUC R | MUC F1 | B-cubed F1 | CEAF-e F1 | CoNLL F1", rows)
-
-
-def adaptation(data: Path) -> None:
-    books = sorted(path.relative_to(data) for path in (data / "litbank" / "train").glob("*.conll"))
-    with tempfile.TemporaryDirectory() as scratch:
-        run(data, f"train {' '.join(map(str, books[::4]))} -o {scratch}/own.toml")
-        scores = run(data, f"evaluate litbank/test --model {scratch}/own.toml --json")
-    print(f"`general` adapted to {len(books[::4])} novels: CoNLL F1 {100 * scores['conll']:.1f}\n")
 
 
 def gender(data: Path) -> None:
@@ -142,44 +97,7 @@ def genres(data: Path) -> None:
     table("genre | counted with it | counted without it", leave_one_out(data))
 
 
-def crossval(data: Path) -> None:
-    plain = "crossval ontogum/dev ontogum/test"
-    full = f"{plain} --unlabelled books --unlabelled ewt/train.conllu"
-    full += " --unlabelled gap/gap-development.tsv --words 100000"
-    settings = ("--gold-mentions", "--gold-mentions --rules-only", "", "--rules-only")
-    variants = {
-        "no unlabelled text": f"{plain} {settings[1]}",
-        "`--printed-gain`": f"{full} {settings[1]} --printed-gain",
-    }
-    results = [
-        s
-        for _, s in run_all(
-            data, [*(f"{full} {setting}" for setting in settings), *variants.values()]
-        )
-    ]
-    rows = [
-        [
-            f"`{setting}`" if setting else "none",
-            row,
-            *muc(s[row]),
-            s[row]["conll"],
-            *muc(s["parts"]["ontogum/test"][row]),
-        ]
-        for setting, s in zip(settings, results, strict=False)
-        for row in ("heuristics", "combined", "bootstrapped", "literal")
-    ]
-    table("options | row | P | R | F | CoNLL | test half: P | R | F", rows)
-    ablations = zip(variants, results[len(settings) :], strict=True)
-    table(
-        "bootstrapped, with | P | R | F | CoNLL",
-        ([name, *muc(s["bootstrapped"]), s["bootstrapped"]["conll"]] for name, s in ablations),
-    )
-
-
-SECTIONS = {
-    f.__name__: f
-    for f in (corpora, adaptation, gender, confidence, everyday, network, genres, crossval)
-}
+SECTIONS = {f.__name__: f for f in (corpora, gender, confidence, everyday, network, genres)}
 
 
 def main(data: Path, sections: Annotated[list[str] | None, typer.Argument()] = None) -> None:

@@ -111,7 +111,7 @@ def export(
     _trace(network.members, ties, ["scores"], folder / "members.onnx")
     pairs = {"vectors": vectors["firsts"], "mode": one, "i": five, "j": five.clone()}
     pairs["features"] = torch.zeros(FEATURES, 5)
-    _trace(network.antecedents, pairs, ["scores", "alone"], folder / "antecedents.onnx")
+    _trace(network.antecedents, pairs, ["scores", "alone", "hidden"], folder / "antecedents.onnx")
     manifest = _manifest(network, base).model_dump(exclude_none=True)
     (folder / "manifest.toml").write_text(tomli_w.dumps(manifest), encoding="utf-8")
 

@@ -60,8 +60,11 @@ class AntecedentScorer(nn.Module):
 
     def forward(
         self, vectors: Tensor, mode: Tensor, i: Tensor, j: Tensor, features: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """`mode` is twice the scheme's number, plus one if the mentions were given."""
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """`mode` is twice the scheme's number, plus one if the mentions were given.
+
+        The last layer comes out too, for `cocktail train` to tune.
+        """
         states = functional.gelu(vectors + self.mode.index_select(0, mode))
         states = drop(states, 0.25, self.training)
         ours, our_own = (x.index_select(0, i) for x in self.anaphor(states).split(self.sizes, 1))
@@ -69,8 +72,9 @@ class AntecedentScorer(nn.Module):
             x.index_select(0, j) for x in self.antecedent(states).split(self.sizes, 1)
         )
         hidden = self.product(ours * theirs) + features.T @ self.features + our_own + their_own
-        scores = hidden.relu() @ (self.shared_score + self.score.index_select(0, mode)[0])
-        return scores[:, 0], self.alone(states)[:, 0] + 2
+        hidden = hidden.relu()
+        scores = hidden @ (self.shared_score + self.score.index_select(0, mode)[0])
+        return scores[:, 0], self.alone(states)[:, 0] + 2, hidden
 
 
 class TieScorer(nn.Module):

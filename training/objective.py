@@ -224,7 +224,7 @@ class Passage:
         features = torch.from_numpy(pair_features(spans, i, j, Overlap.of(spans, i, j)))
         pairs = torch.from_numpy(i), torch.from_numpy(j)
         vectors = self.vectors[torch.from_numpy(spans.anchor).long()]
-        scores, alone = self.network.antecedents(vectors, torch.tensor([mode]), *pairs, features)
+        scores, alone, _ = self.network.antecedents(vectors, torch.tensor([mode]), *pairs, features)
         return torch.full((len(extents),) * 2, NEVER).index_put(pairs, scores), alone
 
     def _antecedents(

@@ -34,3 +34,12 @@ def rank_in_run(marked: Flags, groups: Ints) -> Ints:
     before: Ints = np.cumsum(marked) - marked
     ranks: Ints = before - np.maximum.accumulate(np.where(run_starts(groups), before, 0))
     return ranks
+
+
+def softmax_in_runs(odds: Floats, runs: Ints) -> Floats:
+    """Chances that add up to one over each run of equal values."""
+    opens = run_starts(runs)
+    starts, run = np.flatnonzero(opens), opens.cumsum() - 1
+    weights = np.exp(odds - np.maximum.reduceat(odds, starts)[run])
+    chances: Floats = weights / np.add.reduceat(weights, starts)[run]
+    return chances

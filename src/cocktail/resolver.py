@@ -62,7 +62,7 @@ class Resolver:
         """Make a resolver.
 
         Args:
-            model: "general", "muc", "literary", or the path of a model file.
+            model: "general", "muc", "literary", "paper", or the path of a model file.
             network: "small", which is bundled, or "large", after `cocktail download large`.
             rules_only: leave out the network's antecedent score.
             min_confidence: drop the links that are less sure than this, from 0 to 1.

@@ -9,6 +9,7 @@ from cocktail.errors import CocktailError
 from cocktail.files import complaint, warn
 from cocktail.heuristics.model import Model, load_model
 from cocktail.hints import Hints, HintSource, load_hints
+from cocktail.networks.network import load_network
 from cocktail.networks.store import locate
 from cocktail.resolution.decisions import Method
 from cocktail.structured import load_json
@@ -60,4 +61,8 @@ class Settings(BaseModel):
                 f"{source}: counted with the {counted[0]} network, so its confidence is not "
                 f"calibrated for {network}; `cocktail train --network {network}` counts it again"
             )
+        if network in settings.model.tuning and not settings.model.assumptions.tuning(
+            load_network(network)
+        ):
+            warn(f"{source}: tuned on other weights of {network}; `cocktail train` tunes it again")
         return settings

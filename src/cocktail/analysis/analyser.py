@@ -14,6 +14,7 @@ from cocktail.analysis.groups import find_groups
 from cocktail.analysis.mentions import Mentions, describe
 from cocktail.analysis.speakers import Speech, find_speech
 from cocktail.analysis.terms import Terms
+from cocktail.analysis.tuned import tuned
 from cocktail.analysis.words import Words
 from cocktail.arrays import Ints
 from cocktail.document import Document, Span
@@ -73,6 +74,8 @@ def analyse(
     hints: Hints,
 ) -> Analysis:
     """`given` holds the spans of the mentions, if they are not to be found."""
+    if tuning := assumed.tuning(words.network):
+        words = tuned(words, tuning)
     places = hinted.find_hinted(words, hints)
     terms = Terms.of(words, list(find_definitions(words)) if "definition" in assumed else [])
     picked = former_and_latter(words) if "former-latter" in assumed else {}

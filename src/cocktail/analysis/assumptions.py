@@ -1,12 +1,14 @@
 """What is taken for granted. The model's `assume` rules turn each on, and set its line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, overload
 
 import numpy as np
 
 from cocktail.arrays import Flags, Floats
+from cocktail.networks.network import Network
+from cocktail.networks.tuning import Tuning
 
 # fmt: off
 Assumption: TypeAlias = Literal[
@@ -36,6 +38,11 @@ Assumption: TypeAlias = Literal[
 class Assumptions:
     scheme: str
     lines: Mapping[str, float]  # those that are on, each with the chance at which it applies
+    tunings: Mapping[str, Tuning] = field(default_factory=dict)  # by network
+
+    def tuning(self, network: Network) -> Tuning | None:
+        own = self.tunings.get(network.name)
+        return own if own and own.fingerprint == network.fingerprint else None
 
     def __contains__(self, name: Assumption) -> bool:
         return name in self.lines

@@ -1,20 +1,11 @@
 """The commands that show and learn heuristics."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
-from cocktail.cli import options, terminal
-from cocktail.errors import CocktailError
-
-if TYPE_CHECKING:
-    from cocktail.analysis.assumptions import Assumptions
-    from cocktail.document import Document
-    from cocktail.formats.inputs import Dialect
-    from cocktail.learning.cases import Case
-    from cocktail.networks.network import Network
+from cocktail.cli import lessons, options, terminal
 
 ROUNDS, WORDS = 6, 500_000
 
@@ -64,7 +55,7 @@ def autotag(
     dialect = Dialect(source, encoding, word_column)
     documents = read_documents(corpus, dialect)
     if output:
-        _check_outputs([output], corpus, dialect)
+        lessons.check_outputs([output], corpus, dialect)
         write_whole(output, (line for document in documents for line in link_records(document)))
     counts = table(documents)
     if as_json:
@@ -89,20 +80,17 @@ def mine(
     top: Annotated[int, Option(min=1, help="The most rules for each kind of anaphor.")] = 5,
 ) -> None:
     """Rank rules by their coverage of a corpus, ready to paste into a model."""
-    from cocktail.formats.inputs import Dialect
+    from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.heuristics.model import as_toml, load_model
     from cocktail.learning import mining
     from cocktail.learning.adapting import with_conventions
 
-    dialect = Dialect(source, encoding, word_column)
-    documents = _annotated(corpus, dialect)
-    assumed = with_conventions(
-        load_model(model), _network(network), documents, None, None
-    ).assumptions
+    texts = lessons.as_texts(
+        read_documents(corpus, Dialect(source, encoding, word_column)), network, None
+    )
+    assumed = with_conventions(load_model(model), texts, None, None).assumptions
     mined = list(
-        mining.mine(
-            _cases(documents, _network(network), assumed, gold_mentions), precision, coverage, top
-        )
+        mining.mine(lessons.as_cases(texts, assumed, gold_mentions), precision, coverage, top)
     )
     for rule, right, wrong, examples in mined:
         notes = [f"{rule.anaphor[0]}: {right} right, {wrong} wrong. {rule.in_words}", *examples]
@@ -122,19 +110,24 @@ def train(
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
     singletons: options.Singletons = None,
+    partial: options.Partial = None,
+    hints: options.Corrections = None,
+    tune: options.Tune = True,
+    check: options.Check = True,
 ) -> None:
-    """Adapt a model to a corpus, by counting the evidence for its rules there."""
+    """Adapt a model to a corpus: tune the network, and count the evidence for each rule."""
     from cocktail.formats.inputs import Dialect
-    from cocktail.heuristics.model import load_model
-    from cocktail.learning.adapting import count_all, prepare_both, with_conventions
+    from cocktail.learning.adapting import Lesson, with_conventions
 
     dialect = Dialect(source, encoding, word_column)
-    _check_outputs([output], corpus, dialect, [Path(model)])
-    documents = _annotated(corpus, dialect)
-    start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
-    cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
-    count_all(start, start, cases, rules_only, terminal.track).save(output)
-    terminal.say(f"wrote {output}: {len(documents)} documents, in the {start.scheme} scheme")
+    lessons.check_outputs([output], corpus, dialect, [Path(model), *filter(None, [hints])])
+    before = lessons.as_stated(model, scheme, singletons)
+    texts = lessons.to_learn_from(corpus, dialect, model, network, partial, hints)
+    start = with_conventions(before, texts, scheme, singletons)
+    lesson = Lesson(start, terminal.track, rules_only=rules_only, tune=tune)
+    learned = lesson.learn(texts) if not check or lessons.helps(before, lesson, texts) else before
+    learned.save(output)
+    terminal.say(f"wrote {output}, in the {learned.scheme} scheme")
 
 
 def bootstrap(
@@ -154,23 +147,27 @@ def bootstrap(
     rounds: options.Rounds = ROUNDS,
     printed_gain: options.PrintedGain = False,
     plot: Annotated[Path | None, Option(help="Draw the learning curve here, as SVG.")] = None,
+    partial: options.Partial = None,
+    hints: options.Corrections = None,
+    tune: options.Tune = True,
+    check: options.Check = True,
 ) -> None:
     """Adapt a model to a corpus, and learn new rules from it and from unlabelled text."""
     from cocktail.files import write_whole
     from cocktail.formats.inputs import Dialect
-    from cocktail.heuristics.model import load_model
-    from cocktail.learning import bootstrapping
-    from cocktail.learning.adapting import count_all, prepare_both, with_conventions
+    from cocktail.learning.adapting import Lesson, with_conventions
+    from cocktail.learning.bootstrapping import Bootstrapping, Round
     from cocktail.output.curve import learning_curve
 
-    dialect = Dialect(source, encoding, word_column)
-    _check_outputs(filter(None, (output, plot)), corpus, dialect, [Path(model)], unlabelled or ())
-    documents, passages = _annotated(corpus, dialect), _passages(unlabelled, encoding, words)
-    start = with_conventions(load_model(model), _network(network), documents, scheme, singletons)
-    cases = prepare_both(documents, _network(network), start.assumptions, terminal.track)
+    dialect, read = Dialect(source, encoding, word_column), [Path(model), *filter(None, [hints])]
+    lessons.check_outputs(filter(None, (output, plot)), corpus, dialect, read, unlabelled or ())
+    before = lessons.as_stated(model, scheme, singletons)
+    texts = lessons.to_learn_from(corpus, dialect, model, network, partial, hints)
+    passages = lessons.read_passages(unlabelled, encoding, words)
+    start = with_conventions(before, texts, scheme, singletons)
     curve: dict[str, list[float]] = {"precision": [], "recall": [], "f1": []}
 
-    def report(done: bootstrapping.Round) -> None:
+    def report(done: Round) -> None:
         for name, values in curve.items():
             values.append(100 * done.scores["muc"][name])
         measures = ", ".join(f"{name} {values[-1]:.1f}" for name, values in curve.items())
@@ -181,14 +178,18 @@ def bootstrap(
         )
         terminal.say(f"round {done.number}: {gain}; MUC {measures}")
 
-    raw = _unlabelled(passages, _network(network), start.assumptions, gold_mentions)
-    grown = bootstrapping.bootstrap(
-        start, cases[gold_mentions], raw, rules_only, rounds, report, printed_gain
+    raw = lessons.label_passages(passages, texts[0].network, start.assumptions, gold_mentions)
+    loop = Bootstrapping(rounds, raw, printed_gain, report)
+    lesson = Lesson(
+        loop.taught(start, rules_only), terminal.track, gold_mentions, rules_only, tune, loop
     )
-    count_all(grown, start, cases, rules_only, terminal.track).save(output)
-    if plot:
+    learned = lesson.learn(texts) if not check or lessons.helps(before, lesson, texts) else before
+    learned.save(output)
+    if plot and curve["f1"]:
         write_whole(plot, learning_curve(curve))
-    terminal.say(f"wrote {output}: {len(grown.heuristics) - len(start.heuristics)} new rules")
+    elif plot:
+        terminal.say(f"{plot}: not drawn, since nothing was learned")
+    terminal.say(f"wrote {output}: {len(learned.heuristics) - len(before.heuristics)} new rules")
 
 
 def crossval(
@@ -203,29 +204,29 @@ def crossval(
     rules_only: options.RulesOnly = False,
     scheme: options.Scheme = None,
     words: options.Words = WORDS,
-    rounds: options.Rounds = ROUNDS // 2,  # every fold repeats them
+    rounds: options.Rounds = ROUNDS,
     printed_gain: options.PrintedGain = False,
     as_json: options.Json = False,
 ) -> None:
     """Cross-validate from the seed rules, ten documents a fold, and print the paper's Table 4."""
     from cocktail.formats.inputs import Dialect, read_documents
     from cocktail.heuristics.model import load_model
-    from cocktail.learning.adapting import annotated, with_conventions
-    from cocktail.learning.crossval import cross_validate
+    from cocktail.learning.adapting import with_conventions
+    from cocktail.learning.bootstrapping import Bootstrapping
+    from cocktail.learning.crossval import cross_validate, seeds_of
     from cocktail.scoring.metrics import summarise
 
     dialect = Dialect(source, encoding, word_column)
     sourced = [
         (str(path), document) for path in corpus for document in read_documents([path], dialect)
     ]
-    documents, passages = (
-        annotated([document for _, document in sourced]),
-        _passages(unlabelled, encoding, words),
-    )
-    start = with_conventions(load_model(model), _network(network), documents, scheme, None)
-    cases = _cases(documents, _network(network), start.assumptions, gold_mentions)
-    raw = _unlabelled(passages, _network(network), start.assumptions, gold_mentions)
-    tallies = cross_validate(start, cases, raw, rules_only, rounds, printed_gain, terminal.track)
+    texts = lessons.as_texts([document for _, document in sourced], network, False)
+    passages = lessons.read_passages(unlabelled, encoding, words)
+    start = seeds_of(with_conventions(load_model(model), texts, scheme, None))
+    cases = lessons.as_cases(texts, start.assumptions, gold_mentions)
+    raw = lessons.label_passages(passages, texts[0].network, start.assumptions, gold_mentions)
+    loop = Bootstrapping(rounds, raw, printed_gain)
+    tallies = cross_validate(start, cases, loop, rules_only, terminal.track)
 
     def table(part: str | None) -> dict[str, Any]:
         chosen = [n for n, (path, _) in enumerate(sourced) if part in (None, path)]
@@ -243,70 +244,3 @@ def crossval(
         terminal.show_table([title, "MUC P", "MUC R", "MUC F", "CoNLL"], cells)
         terminal.show("")
     return None
-
-
-def _check_outputs(
-    outputs: Iterable[Path],
-    corpus: Sequence[Path],
-    dialect: "Dialect",
-    others: Sequence[Path] = (),
-    unlabelled: Sequence[Path] = (),
-) -> None:
-    """Before the work, not after it."""
-    from cocktail.files import refuse_overwriting
-    from cocktail.formats.inputs import find_inputs
-
-    inputs = find_inputs(corpus, dialect) + (find_inputs(unlabelled) if unlabelled else [])
-    for output in outputs:
-        if output.is_dir() or not output.parent.is_dir():
-            raise CocktailError(
-                f"{output}: {'is a folder' if output.is_dir() else 'no such folder'}"
-            )
-        refuse_overwriting([output], [*others, *(file for item in inputs for file in item.files)])
-
-
-def _network(name: str) -> "Network":
-    from cocktail.networks.network import load_network
-
-    return load_network(name)
-
-
-def _annotated(corpus: Sequence[Path], dialect: "Dialect") -> "Sequence[Document]":
-    from cocktail.formats.inputs import read_documents
-    from cocktail.learning.adapting import annotated
-
-    return annotated(read_documents(corpus, dialect))
-
-
-def _cases(
-    documents: "Sequence[Document]", network: "Network", assumed: "Assumptions", given: bool
-) -> "list[Case]":
-    from cocktail.learning.cases import prepare
-
-    return [
-        prepare(document, network, assumed, given)
-        for document in terminal.track(documents, "Reading")
-    ]
-
-
-def _passages(paths: Sequence[Path] | None, encoding: str, most: int) -> "list[Document]":
-    from cocktail.formats.inputs import Dialect, read_documents
-    from cocktail.learning.unlabelled import passages
-
-    chosen, taken, total = passages(
-        read_documents(paths, Dialect(encoding=encoding)) if paths else [], most
-    )
-    if taken < total:
-        terminal.say(f"using {taken:,} of the {total:,} unlabelled words; --words sets the limit")
-    return chosen
-
-
-def _unlabelled(
-    passages: "Sequence[Document]", network: "Network", assumed: "Assumptions", given: bool
-) -> "list[Case]":
-    from cocktail.learning.unlabelled import unlabelled_case
-
-    return [
-        unlabelled_case(part, network, assumed, given)
-        for part in terminal.track(passages, "Unlabelled")
-    ]

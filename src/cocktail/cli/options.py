@@ -48,7 +48,7 @@ To = Annotated[Format, Option("--to", case_sensitive=False, help="The format of 
 Output = Annotated[Path | None, Option("-o", "--output", help="A file or, for brat, a folder.")]
 ModelOutput = Annotated[Path, Option("-o", "--output", help="The model file to write.")]
 ModelName = Annotated[
-    str, Option("--model", metavar="MODEL", help="general, muc, literary, or a model file.")
+    str, Option("--model", metavar="MODEL", help="general, muc, literary, paper, or a model file.")
 ]
 NetworkName = Annotated[
     Literal["small", "large"],
@@ -88,3 +88,14 @@ Rounds = Annotated[int, Option(min=1, help="The most rounds of bootstrapping.")]
 PrintedGain = Annotated[
     bool, Option("--printed-gain", help="Use FOIL-Gain with the sign that the paper prints.")
 ]
+Partial = Annotated[
+    bool | None,
+    Option(
+        "--partial/--complete", help="Whether only some chains are marked. By default, guessed."
+    ),
+]
+Corrections = Annotated[
+    Path | None, Option("--hints", help="Learn from these corrections to the texts.")
+]
+Tune = Annotated[bool, Option(help="Fit the mention detector and the pair scorer too.")]
+Check = Annotated[bool, Option(help="Keep the starting model unless held-out texts show a gain.")]

@@ -2,7 +2,7 @@
 
 import re
 
-from cocktail.english.pronouns import HE, IT, SHE, THEY
+from cocktail.english.pronouns import HE, IT, PRONOUNS, SHE, THEY
 
 IN_FULL = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 PLURAL_BE = frozenset({"am", "are", "were"})
@@ -26,6 +26,14 @@ def singular(verb: str) -> str:
     if re.search("[^aeiou]y$", verb):
         return verb[:-1] + "ies"
     return verb + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
+
+
+def forms(word: str, verb: bool) -> set[str]:
+    """A word with its regular endings. Some are no words, and so match nothing."""
+    if word in PRONOUNS:
+        return {word}
+    stems = {word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word), word} if verb else ()
+    return {word, singular(word), *(stem + end for stem in stems for end in ("ed", "ing"))}
 
 
 def in_full(clitic: str, following: str, past: bool, passive: bool) -> str | None:

@@ -12,6 +12,7 @@ from cocktail.heuristics.pairs import Masks, Pairs, Vocabulary, pack
 from cocktail.heuristics.relations import PAIR_TESTS
 from cocktail.heuristics.rule import Heuristic
 from cocktail.heuristics.traits import TRAITS
+from cocktail.heuristics.wording import Wording
 
 BLOCK = 256  # anaphors: few enough for the arrays of a block to stay in the processor's cache
 
@@ -36,9 +37,10 @@ class Block:
             return self.present & ~self.holds(condition.removeprefix("not "))
         if condition in PAIR_TESTS:
             return self.present & pack(PAIR_TESTS[condition](self.pairs))
-        side, name = condition.split(".")
+        side, name = condition.split(".", 1)
         if name not in self._traits:
-            self._traits[name] = TRAITS[name].test(self.pairs.analysis)
+            test = wording.holds if (wording := Wording.of(condition)) else TRAITS[name].test
+            self._traits[name] = test(self.pairs.analysis)
         if side == "anaphor":
             return self.present * self._traits[name][self.pairs.rows]
         return self.present & pack(self.pairs.antecedent(self._traits[name]))

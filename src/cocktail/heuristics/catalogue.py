@@ -4,6 +4,7 @@ from cocktail.english.kinds import KINDS
 from cocktail.heuristics.model import Counts, Model
 from cocktail.heuristics.predicates import PREDICATES
 from cocktail.heuristics.rule import Heuristic
+from cocktail.heuristics.wording import PLACES
 
 _SECTIONS = {
     "Heuristics that always link": ("bind",),
@@ -46,5 +47,10 @@ def _entry(heuristic: Heuristic) -> str:
 
 
 def list_predicates() -> str:
-    width = max(map(len, PREDICATES))
-    return "\n".join(f"{name:<{width}}  {meaning}" for name, meaning in PREDICATES.items())
+    listed = PREDICATES | {
+        f"{side}.{place} in A, B": f"{meaning.format(side=side)} A or B; @name stands for a list"
+        for side in ("anaphor", "antecedent")
+        for place, meaning in PLACES.items()
+    }
+    width = max(map(len, listed))
+    return "\n".join(f"{name:<{width}}  {meaning}" for name, meaning in listed.items())

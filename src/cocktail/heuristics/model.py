@@ -13,6 +13,7 @@ from pydantic import (
     Field,
     FiniteFloat,
     NonNegativeInt,
+    StringConstraints,
     ValidationError,
     model_validator,
 )
@@ -22,10 +23,11 @@ from cocktail.errors import CocktailError
 from cocktail.files import complaint, write_whole
 from cocktail.heuristics.migration import from_version_1
 from cocktail.heuristics.rule import Heuristic, Scheme
+from cocktail.networks.tuning import Tuning
 from cocktail.structured import read_settings
 
 FOLDER = Path(__file__).parent.parent / "data" / "models"
-SHIPPED = ("general", "muc", "literary")
+SHIPPED = ("general", "muc", "literary", "paper")
 VERSION = 2
 
 # Given mentions nearly all corefer and predicted ones mostly do not, so each has its own counts.
@@ -34,6 +36,7 @@ Setting: TypeAlias = Literal["predicted", "predicted-rules", "given", "given-rul
 Sort: TypeAlias = Literal["pronoun", "nominal", "speaker", "party"]
 EditWeights: TypeAlias = dict[Sort, dict[str, FiniteFloat]]  # log odds, by sign
 _Share = Annotated[float, Field(gt=0, lt=1)]
+_Word = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[^\s,@][^\s,]*$")]
 _Tally = tuple[NonNegativeInt, NonNegativeInt]
 
 
@@ -62,9 +65,11 @@ class Model(BaseModel):
     singletons: bool = False
     # The probability at which rel is zero.
     thresholds: dict[Setting, _Share] = {}
+    lists: dict[_Word, Annotated[tuple[_Word, ...], Field(min_length=1)]] = {}  # for rules to name
     heuristics: tuple[Heuristic, ...] = ()
     evidence: dict[str, dict[Setting, dict[str, Counts]]] = {}  # by network, setting and kind
     edits: dict[str, dict[Setting, EditWeights]] = {}  # by network and setting
+    tuning: dict[str, Tuning] = {}  # by network
 
     @model_validator(mode="before")
     @classmethod
@@ -73,22 +78,31 @@ class Model(BaseModel):
         return from_version_1(content) if old else content
 
     @model_validator(mode="after")
-    def _names_differ(self) -> Self:
+    def _rules_are_usable(self) -> Self:
         seen = set()
         for number, heuristic in enumerate(self.heuristics):
             if heuristic.name in seen:
                 raise ValueError(f"heuristics[{number}]: a second one named {heuristic.name!r}")
             seen.add(heuristic.name)
+            heuristic.spelled_out(self.lists)
         return self
 
     def active(self, rules_only: bool) -> list[Heuristic]:
         usable = (h for h in self.heuristics if h.enabled and self.scheme in h.schemes)
-        return [h for h in usable if not (rules_only and h.uses_context)]
+        return [h.spelled_out(self.lists) for h in usable if not (rules_only and h.uses_context)]
 
     @property
     def assumptions(self) -> Assumptions:
         rules = (rule for rule in self.active(rules_only=False) if rule.effect == "assume")
-        return Assumptions(self.scheme, {rule.test: rule.value for rule in rules})
+        return Assumptions(self.scheme, {rule.test: rule.value for rule in rules}, self.tuning)
+
+    def in_scheme(self, scheme: Scheme) -> Self:
+        """A tuning corrects what the network says in one scheme, so it is not carried over."""
+        same = scheme == self.scheme
+        return self if same else self.model_copy(update={"scheme": scheme, "tuning": {}})
+
+    def with_tuning(self, network: str, tuning: Tuning) -> Self:
+        return self.model_copy(update={"tuning": self.tuning | {network: tuning}})
 
     @property
     def networks(self) -> list[str]:
@@ -139,7 +153,9 @@ class Model(BaseModel):
 
     def save(self, path: Path) -> None:
         content = self.model_dump(
-            mode="json", exclude_defaults=True, exclude={"heuristics", "evidence", "edits"}
+            mode="json",
+            exclude_defaults=True,
+            exclude={"heuristics", "evidence", "edits", "tuning"},
         )
         parts = [tomli_w.dumps({"version": self.version, "scheme": self.scheme, **content})]
         for heuristic in self.heuristics:
@@ -150,6 +166,8 @@ class Model(BaseModel):
                 parts.append(_one_line_lists({"evidence": table}))
         if self.edits:
             parts.append(tomli_w.dumps({"edits": self.edits}))
+        for network, tuning in self.tuning.items():
+            parts.append(_one_line_lists({"tuning": {network: tuning.model_dump()}}))
         write_whole(path, "\n".join(parts))
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.arrays import Flags, Floats, Ints, number
@@ -170,18 +171,39 @@ class Pairs:
         return counts
 
     def scores(self) -> Floats:
-        """The network's log odds of each candidate as the antecedent and, last, of none."""
+        """The log odds of each candidate as the antecedent and, last, of none."""
+        analysis = self.analysis
+        tuning = analysis.assumed.tuning(analysis.words.network)
+        correction = tuning and tuning.corrections.get("given" if analysis.given else "predicted")
+        if not correction:
+            return self._scored()[0]
+        scores, of_pair, of_anaphor = self.network_view()
+        scores[:, :-1][self.present] += correction.of_values(of_pair)
+        scores[:, -1] += correction.of_values(of_anaphor, of_pair.shape[1])
+        return scores
+
+    def network_view(self) -> tuple[Floats, Floats, Floats]:
+        """The untuned scores, with what a tuning may weigh of each pair and of each anaphor."""
+        scores, hidden, features = self._scored()
+        reading, anchors = self.analysis.words.reading, self.analysis.mentions.anchor
+        later, opening = reading.later_chance[anchors], reading.opening_chance[anchors]
+        j, own = self._listed[1], anchors[self.rows]
+        chained = np.log(later[j] + opening[j] + 1e-3)
+        of_pair = np.column_stack([hidden, features.T, scores[:, :-1][self.present], chained])
+        known = logit(later[self.rows].clip(1e-3, 1 - 1e-3))
+        return scores, of_pair, np.column_stack([reading.vectors[own], known, np.ones_like(known)])
+
+    def _scored(self) -> tuple[Floats, Floats, Floats]:
         analysis, (i, j) = self.analysis, self._listed
         recent = max(self.rows.start - NEAR, 0)
         used = np.append(np.unique(j[j < recent]), np.arange(recent, self.rows.stop))
         local = np.zeros(self.rows.stop, np.int64)
         local[used] = np.arange(len(used))
         scores = np.full((len(self.candidates), WIDTH + 1), -1e4, np.float32)
-        if len(i):
-            vectors = analysis.words.reading.vectors[analysis.mentions.anchor[used]]
-            features = pair_features(analysis.spans, i, j, self._overlap)
-            scores[:, :-1][self.present], alone = analysis.words.network.score_pairs(
-                vectors, analysis.scheme, analysis.given, local[i], local[j], features
-            )
-            scores[:, -1] = alone[-len(scores) :]
-        return scores
+        vectors = analysis.words.reading.vectors[analysis.mentions.anchor[used]]
+        features = pair_features(analysis.spans, i, j, self._overlap)
+        scores[:, :-1][self.present], alone, hidden = analysis.words.network.score_pairs(
+            vectors, analysis.scheme, analysis.given, local[i], local[j], features
+        )
+        scores[:, -1] = alone[-len(scores) :]
+        return scores, hidden, features

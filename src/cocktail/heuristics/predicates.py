@@ -4,6 +4,7 @@ from difflib import get_close_matches
 
 from cocktail.heuristics.relations import PAIR_TESTS
 from cocktail.heuristics.traits import TRAITS
+from cocktail.heuristics.wording import Wording
 
 # These ask about the candidate's chain as it stands, so the resolver answers them.
 CHAIN_STATES = {
@@ -32,6 +33,9 @@ PREDICATES = PAIR_PREDICATES | CHAIN_STATES
 
 def check(condition: str) -> str:
     """A condition in its standard spelling: a predicate, perhaps after "not"."""
+    spaced = " ".join(condition.lower().split())
+    if wording := Wording.of(predicate_of(spaced)):
+        return "not " * spaced.startswith("not ") + str(wording)
     *negation, name = condition.lower().split() or [""]
     if name not in PREDICATES or negation not in ([], ["not"]):
         similar = get_close_matches(name, PREDICATES, 1)
@@ -48,4 +52,5 @@ def predicate_of(condition: str) -> str:
 
 def in_words(condition: str) -> str:
     name = predicate_of(condition)
-    return PREDICATES[name] if name == condition else f"it is not so that {PREDICATES[name]}"
+    meaning = wording.in_words if (wording := Wording.of(name)) else PREDICATES[name]
+    return meaning if name == condition else f"it is not so that {meaning}"

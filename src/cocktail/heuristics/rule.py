@@ -1,5 +1,6 @@
 """The one form that seed, learned and users' rules share."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 from pydantic import (
@@ -15,6 +16,7 @@ from pydantic import (
 from cocktail.analysis.assumptions import Assumption
 from cocktail.english.kinds import KINDS, NOUN_KINDS, PRONOUN_KINDS
 from cocktail.heuristics.predicates import AFTER_VOTING, CHAIN_STATES, check, in_words, predicate_of
+from cocktail.heuristics.wording import Wording
 
 Scheme: TypeAlias = Literal["ontonotes", "muc", "litbank"]
 Effect: TypeAlias = Literal[
@@ -118,6 +120,18 @@ class Heuristic(BaseModel):
     @property
     def of_the_chain(self) -> list[str]:
         return [each for each in self.when if predicate_of(each) in CHAIN_STATES]
+
+    def spelled_out(self, lists: Mapping[str, Sequence[str]]) -> Self:
+        """With the words of each list in the place of its name."""
+
+        def spell(condition: str) -> str:
+            wording = Wording.of(name := predicate_of(condition))
+            return (
+                condition.replace(name, str(wording.spelled_out(lists))) if wording else condition
+            )
+
+        listing = any("@" in condition for condition in self.when)
+        return self.model_copy(update={"when": tuple(map(spell, self.when))}) if listing else self
 
     @property
     def in_words(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count as numbers
 from typing import Any
 
@@ -16,10 +16,12 @@ from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.candidates import GROUPS, Searcher
 from cocktail.learning.cases import Case, score
 from cocktail.learning.counting import count
-from cocktail.learning.samples import Survey
+from cocktail.learning.samples import Survey, predicates_for
 from cocktail.resolution.proposals import Proposer
 
 PARTS = 3  # each round holds out another third of the annotated documents
+_ENOUGH_TO_COUNT = 8000  # mentions
+_SHARES = 6  # a round closes the chains of one share of the unlabelled text
 _CONVERGED = 0.0005  # of precision and recall, over one turn of all the parts
 
 
@@ -31,59 +33,80 @@ class Round:
     scores: dict[str, Any]  # on all the annotated documents
 
 
-def bootstrap(
-    start: Model,
-    cases: Sequence[Case],
-    unlabelled: Sequence[Case],
-    rules_only: bool,
-    rounds: int,
-    report: Callable[[Round], None] = lambda _: None,
-    as_printed: bool = False,
-) -> Model:
-    cases = [case for case in cases if case.blocks]
-    if len(cases) < PARTS:
-        raise CocktailError(
-            f"bootstrapping needs {PARTS} annotated documents or more, to hold some out"
+@dataclass(frozen=True)
+class Bootstrapping:
+    rounds: int
+    unlabelled: Sequence[Case] = ()  # with the chains that the network is sure of
+    as_printed: bool = False
+    report: Callable[[Round], None] = lambda _: None
+
+    def taught(self, start: Model, rules_only: bool) -> Model:
+        """With the rules that unlabelled text shows, where the rules and the network disagree.
+
+        The network cannot vouch for itself, so only counts that leave it out are taken from there.
+        """
+        cases = [case for case in self.unlabelled if case.blocks]
+        if len(cases) < PARTS:
+            return start
+        quiet = replace(self, unlabelled=(), report=lambda _: None)
+        taught = quiet.grow(start, cases, True, "unlabelled text")
+        return (
+            taught
+            if rules_only
+            else start.with_heuristics(taught.heuristics[len(start.heuristics) :])
         )
 
-    def proposer(model: Model) -> Proposer:
-        return cases[0].proposer(model, rules_only)
+    def topped_up(self, cases: Sequence[Case], rules_only: bool) -> list[Case]:
+        """A few annotated documents are too few to count on, so labelled text makes up the rest."""
+        short = _ENOUGH_TO_COUNT - sum(len(case.spans) for case in cases)
+        own = [case for case in self.unlabelled if case.analysis.given == cases[0].analysis.given]
+        if not rules_only or short <= 0 or cases[0].partial or not own:
+            return list(cases)
+        return [*cases, *own[:: max(sum(len(case.spans) for case in own) // short, 1)]]
 
-    model = count(start, cases, rules_only)
-    history = [Round(0, [], 0, score(cases, proposer(model)))]
-    report(history[0])
-    for number in range(1, rounds + 1):
-        held = cases[number % PARTS :: PARTS]
-        learn = [case for case in cases if case not in held]
-        base = count(model, learn, rules_only, start, passes=1)
-        share = [case for case in unlabelled[number - 1 :: rounds] or unlabelled if case.blocks]
-        closed = Survey(share, proposer(base), closure=True) if share else None
-        searcher = Searcher(
-            Survey(learn, proposer(base)), Survey(held, proposer(base)), closed, as_printed
-        )
-        tag, active = _free_tag(model), model.active(rules_only)
-        found = [rule for group in GROUPS for rule in searcher.best(group, active, tag)]
-        trial = count(model.with_heuristics(found), learn, rules_only, start, passes=1)
-        gains = _net_links(held, proposer(trial)) - _net_links(held, proposer(base))
-        gained = {
-            kinds: sum(int(gains[KINDS.index(kind)]) for kind in kinds) for kinds in GROUPS.values()
-        }
-        added = [rule for rule in found if gained[rule.anaphor] > 0]
-        if added:
-            model = count(model.with_heuristics(added), cases, rules_only, start, passes=1)
-        net = sum(gained[kinds] for kinds in {rule.anaphor for rule in added})
-        history.append(
-            Round(
-                number,
-                added,
-                net,
-                score(cases, proposer(model)) if added else history[-1].scores,
+    def grow(
+        self, start: Model, cases: Sequence[Case], rules_only: bool, source: str = "annotated text"
+    ) -> Model:
+        cases = [case for case in cases if case.blocks]
+        if len(cases) < PARTS:
+            raise CocktailError(
+                f"bootstrapping needs {PARTS} annotated documents or more, to hold some out"
             )
-        )
-        report(history[-1])
-        if number >= PARTS and _converged([each.scores["muc"] for each in history[-PARTS - 1 :]]):
-            break
-    return count(model, cases, rules_only, start, passes=1)
+        counted = self.topped_up(cases, rules_only)
+        source = "annotated and unlabelled text" if len(counted) > len(cases) else source
+
+        def proposer(model: Model) -> Proposer:
+            return cases[0].proposer(model, rules_only)
+
+        model = count(start, counted, rules_only)
+        names = predicates_for(cases, start.active(rules_only))
+        history = [Round(0, [], 0, score(cases, proposer(model)))]
+        self.report(history[0])
+        for number in range(1, self.rounds + 1):
+            held = cases[number % PARTS :: PARTS]
+            learn = [case for case in counted if case not in held]
+            base = count(model, learn, rules_only, start, passes=1)
+            share = self.unlabelled[number - 1 :: max(self.rounds, _SHARES)]
+            views = (learn, held, [case for case in share if case.blocks])
+            surveys = [Survey(view, proposer(base), names) for view in views if view]
+            searcher = Searcher(source, self.as_printed, *surveys)
+            tag, active = _free_tag(model), model.active(rules_only)
+            found = [rule for group in GROUPS for rule in searcher.best(group, active, tag)]
+            trial = count(model.with_heuristics(found), learn, rules_only, start, passes=1)
+            gains = _net_links(held, proposer(trial)) - _net_links(held, proposer(base))
+            gained = {
+                kinds: sum(int(gains[KINDS.index(k)]) for k in kinds) for kinds in GROUPS.values()
+            }
+            added, scores = [rule for rule in found if gained[rule.anaphor] > 0], history[-1].scores
+            if added:
+                model = count(model.with_heuristics(added), counted, rules_only, start, passes=1)
+                scores = score(cases, proposer(model))
+            net = sum(gained[kinds] for kinds in {rule.anaphor for rule in added})
+            history.append(Round(number, added, net, scores))
+            self.report(history[-1])
+            if number >= PARTS and _converged([r.scores["muc"] for r in history[-PARTS - 1 :]]):
+                break
+        return count(model, counted, rules_only, start, passes=1)
 
 
 def _free_tag(model: Model) -> str:
@@ -97,7 +120,9 @@ def _net_links(cases: Sequence[Case], proposer: Proposer) -> Ints:
     for case in cases:
         kinds = case.analysis.mentions.kind
         for anaphor, decision in case.resolve(proposer).decisions.items():
-            net[kinds[anaphor]] += 1 if case.truth[anaphor] == case.truth[decision.matched] else -1
+            if case.known[anaphor] and case.known[decision.matched]:
+                right = case.truth[anaphor] == case.truth[decision.matched]
+                net[kinds[anaphor]] += 1 if right else -1
     return net
 
 

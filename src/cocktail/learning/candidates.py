@@ -18,7 +18,8 @@ from cocktail.learning.search import Conjunction, examples, search
 GROUPS: dict[str, tuple[str, ...]] = {"pronoun": PRONOUN_KINDS, "nominal": NOUN_KINDS}
 GROUPS |= {kind: (kind,) for kind in ("demonstrative", "relative", "name")}
 COVERAGE = 15  # the fewest times that a candidate must fire on the annotated documents
-_SURPRISE = 3.0, 1.5  # standard deviations of unexpected verdicts: where found, and held out
+_OF_CHAINS = ("chain.agrees", "chain.unrivalled", "chain.favoured", "chain.named", "chain.several")
+_SURPRISE = 2.5, 1.0  # standard deviations of unexpected verdicts: where found, and held out
 
 
 def foil_gain(both: float, candidate: float, seed: float, as_printed: bool = False) -> float:
@@ -31,15 +32,22 @@ class Searcher:
     """One round's view: annotated documents to learn on and to hold out, and unlabelled text."""
 
     def __init__(
-        self, learn: Survey, held: Survey, closed: Survey | None, as_printed: bool
+        self,
+        source: str,
+        as_printed: bool,
+        learn: Survey,
+        held: Survey,
+        closed: Survey | None = None,
     ) -> None:
         self.learn, self.held, self.closed, self.as_printed = learn, held, closed, as_printed
+        self.source = source  # of the labels of `learn` and `held`
 
     def best(self, group: str, existing: Sequence[Heuristic], tag: str) -> Iterator[Heuristic]:
-        """For one group of anaphors: a rule that links, and rules that weigh for and against."""
+        """For one group of anaphors: rules that link, and rules that weigh for and against."""
         kinds = GROUPS[group]
         known = [h for h in existing if set(kinds) & set(h.anaphor)]
         yield from self._linking(kinds, known, f"{group}-{tag}")
+        yield from self._about_chains(kinds, known, f"{group}-{tag}")
         learn, held = self.learn.proposals(kinds), self.held.proposals(kinds)
         for letter in "abcd":
             options = [
@@ -62,48 +70,71 @@ class Searcher:
                     effect="weigh",
                     when=when,
                     example=_example(learn, self.learn, when, sign > 0),
-                    origin=f"bootstrapped from annotated text; {_record(held, when)}",
+                    origin=f"bootstrapped from {self.source}; {_record(held, when)}",
                 )
             )
             yield known[-1]
             learn, held = _allowing_for(learn, when), _allowing_for(held, when)
 
+    def _about_chains(
+        self, kinds: tuple[str, ...], known: list[Heuristic], name: str
+    ) -> Iterator[Heuristic]:
+        """A search sees pairs alone, so what can be asked of a chain is just put to the test."""
+        asked = {condition for h in known if h.effect == "weigh" for condition in h.of_the_chain}
+        for state in _OF_CHAINS * (not asked):
+            yield Heuristic(
+                name=f"{name}-{state.removeprefix('chain.')}",
+                anaphor=kinds,
+                effect="weigh",
+                when=(state,),
+                origin=f"bootstrapped from {self.source}",
+            )
+
     def _linking(
         self, kinds: tuple[str, ...], known: list[Heuristic], name: str
     ) -> Iterator[Heuristic]:
         learn, held = (_unsolved(survey.anaphors(kinds)) for survey in (self.learn, self.held))
-        sources = dict.fromkeys(_unexpected(learn.thinned(), 1), "annotated text")
         closed = self.closed.anaphors(kinds).thinned() if self.closed else learn.take(np.arange(0))
-        sources = (
-            dict.fromkeys(_uncovered(closed), "the closed chains of unlabelled text") | sources
-        )
+        patterns = dict.fromkeys(_uncovered(closed), "the closed chains of unlabelled text")
         seeds = [
             (h, _coverage(h, learn, closed)) for h in known if h.proposes and not h.uses_context
         ]
-        scored = []
-        for when, source in sources.items():
-            if (
-                _is_new(when, "link", known)
-                and _is_specific(learn, when)
-                and _holds(learn, held, when, 1)
-            ):
-                rule = Heuristic(name=name, anaphor=kinds, when=when)
-                covered, precision = _coverage(rule, learn, closed)
-                gains = (
-                    (
-                        foil_gain((covered & theirs).sum(), precision, other, self.as_printed),
-                        seed.name,
-                    )
-                    for seed, (theirs, other) in seeds
-                )
-                scored.append((*max(gains, default=(0.0, "nothing")), when, source, rule))
-        if scored:
-            gain, seed, when, source, rule = max(scored, key=lambda option: option[0])
-            origin = f"bootstrapped from {source}; FOIL-Gain {gain:.1f} over {seed}; "
-            origin += _record(held, when)
-            yield rule.model_copy(
-                update={"origin": origin, "example": _example(learn, self.learn, when, True)}
-            )
+        for ending in ("", ".2", ".3"):
+            sources = patterns | dict.fromkeys(_unexpected(learn.thinned(), 1), self.source)
+            scored = []
+            for when in sources:
+                fresh = _is_new(when, "link", known)
+                if fresh and _is_specific(learn, when) and _holds(learn, held, when, 1):
+                    rule = Heuristic(name=name + ending, anaphor=kinds, when=when)
+                    scored.append((*self._gain(_coverage(rule, learn, closed), seeds), rule))
+            if not scored:
+                return
+            gain, seed, rule = max(scored, key=lambda option: option[0])
+            origin = f"bootstrapped from {sources[rule.when]}; FOIL-Gain {gain:.1f} over {seed}; "
+            notes = {"origin": origin + _record(held, rule.when)}
+            notes["example"] = _example(learn, self.learn, rule.when, True)
+            known.append(rule.model_copy(update=notes))
+            yield known[-1]
+            learn, held = _left_by(learn, rule.when), _left_by(held, rule.when)
+
+    def _gain(
+        self, own: tuple[Flags, float], seeds: Sequence[tuple[Heuristic, tuple[Flags, float]]]
+    ) -> tuple[float, str]:
+        """The greatest over any seed, with that seed's name."""
+        covered, precision = own
+        gains = (
+            (foil_gain((covered & theirs).sum(), precision, other, self.as_printed), seed.name)
+            for seed, (theirs, other) in seeds
+        )
+        return max(gains, default=(0.0, "nothing"))
+
+
+def _left_by(sample: Sample, when: Conjunction) -> Sample:
+    """What is still unsolved once a rule is added."""
+    rows, columns = sample.picks(when)
+    solved = sample.solved.copy()
+    solved[rows] |= sample.right[rows, columns]
+    return _unsolved(replace(sample, solved=solved))
 
 
 def _unsolved(sample: Sample) -> Sample:

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,11 +33,12 @@ class Case:
     blocks: list[Block]
     spans: list[Span]
     truth: Ints  # equal for mentions that corefer
-    unmarked: Flags  # relative pronouns in a document that marks few: they teach nothing
+    unmarked: Flags  # such as relative pronouns in a document that marks few: they teach nothing
     key: list[list[Span]]
+    partial: bool = False  # whether only some chains are marked; if so, the rest is `unmarked`
 
     @classmethod
-    def of(cls, analysis: Analysis, document: Document) -> "Case":
+    def of(cls, analysis: Analysis, document: Document, partial: bool = False) -> "Case":
         mentions = analysis.mentions
         spans = list(zip(mentions.start.tolist(), mentions.end.tolist(), strict=True))
         with warnings.catch_warnings(action="ignore", category=CocktailWarning):
@@ -48,9 +50,19 @@ class Case:
         host = dict(zip(mentions.head.tolist(), truth.tolist(), strict=True))
         for index in np.flatnonzero(unmarked):
             truth[index] = host.get(analysis.grammar.relative_to[index], truth[index])
-        return cls(
-            analysis, list(Blocks(analysis)), spans, truth, unmarked, [c for c in key if c[1:]]
-        )
+        unmarked = truth >= len(key) if partial else unmarked
+        chains = [chain for chain in key if chain[1:]]
+        return cls(analysis, list(Blocks(analysis)), spans, truth, unmarked, chains, partial)
+
+    @cached_property
+    def known(self) -> Flags:
+        """The mentions of which it is known what they corefer with."""
+        return ~(self.unmarked & self.partial)
+
+    def rescored(self, assumed: Assumptions) -> "Case":
+        """The same mentions, under another tuning of the pair scorer."""
+        analysis = replace(self.analysis, assumed=assumed)
+        return replace(self, analysis=analysis, blocks=list(Blocks(analysis)))
 
     def proposer(self, model: Model, rules_only: bool) -> Proposer:
         """For this case and its like: the same network, and mentions given or not."""
@@ -81,10 +93,12 @@ def prepare(
     assumed: Assumptions,
     given: bool,
     words: Words | None = None,
+    partial: bool = False,
 ) -> Case:
     words = words or words_of(document, network, assumed.scheme, given)
     spans = document.mention_spans if given else None
-    return Case.of(analyse(document.without_chains(), words, assumed, spans, Hints()), document)
+    analysis = analyse(document.without_chains(), words, assumed, spans, Hints())
+    return Case.of(analysis, document, partial)
 
 
 def score(

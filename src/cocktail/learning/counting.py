@@ -36,11 +36,13 @@ def examples(cases: Sequence[Case], proposer: Proposer) -> list[Example]:
     found, offset = [], 0
     for case in cases:
         truth, kinds = case.truth.tolist(), case.analysis.mentions.kind.tolist()
+        known = case.known.tolist()
         for i, proposals in enumerate(proposer.run(case.analysis, case.blocks).proposals):
             found += [
-                Example(kinds[i], offset + i, p.vector, truth[i] == truth[p.nearest])
+                Example(kinds[i], offset + i, p.vector, truth[i] == truth[other])
                 for p in proposals
                 if not case.unmarked[i]
+                and known[other := p.nearest if known[p.nearest] else p.matched]
             ]
         offset += len(truth)
     return found
@@ -60,11 +62,11 @@ def count(
     analysis = cases[0].analysis
     network, setting = analysis.words.network.name, setting_of(analysis.given, rules_only)
     prior = (start or model).counts(network, setting)
-    silent = _all_pairs(cases)
+    silent, partial = _all_pairs(cases), cases[0].partial and bool(prior)
     for _ in range(passes):
         proposer = cases[0].proposer(model, rules_only)
         found = examples(cases, proposer)
-        weights = _fit(found, proposer.heuristics, prior)
+        weights = _fit(found, proposer.heuristics, prior, partial)
         seen = {example.kind for example in found}
         evidence = {
             kind: _counts(
@@ -78,6 +80,11 @@ def count(
             for number, kind in enumerate(KINDS)
             if number in seen
         }
+        if partial:  # a vector's record would be of the marked links alone
+            evidence = {
+                kind: own.model_copy(update={"vectors": prior.get(kind, Counts()).vectors})
+                for kind, own in evidence.items()
+            }
         model = model.with_counts(network, setting, prior | evidence)
     return model
 
@@ -95,8 +102,14 @@ def _all_pairs(cases: Sequence[Case]) -> list[tuple[int, int]]:
     return [(p, n) for p, n in totals.tolist()]
 
 
-def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Counts]) -> Floats:
-    """Logistic regression on the counts: a row of weights for each kind, with the bias last."""
+def _fit(
+    found: list[Example], heuristics: list[Heuristic], prior: dict[str, Counts], partial: bool
+) -> Floats:
+    """Logistic regression on the counts: a row of weights for each kind, with the bias last.
+
+    Where annotation is `partial`, the links that were marked are right far more often than the
+    rest. That much is allowed for first, so that only the rules' merits among them are learned.
+    """
     width = len(heuristics) + 1
     counts = Counter((example.kind, example.vector, example.right) for example in found)
     rows_of, columns = as_flags(
@@ -111,11 +124,18 @@ def _fit(found: list[Example], heuristics: list[Heuristic], prior: dict[str, Cou
     start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
     shared, own = _FROM_A_MODEL if prior else _FROM_NOTHING
 
+    kinds, lift = np.array([kind for kind, _, _ in counts], int), np.zeros(len(KINDS))
+    for _ in range(20 * partial):  # Newton's method, with short steps
+        expected = expit(design @ start.ravel() + lift[kinds])
+        surplus = np.bincount(kinds, times * (right - expected), len(KINDS))
+        spread = np.bincount(kinds, times * expected * (1 - expected), len(KINDS))
+        lift += (surplus / (spread + 1)).clip(-1, 1)
+
     def loss(flat: Floats) -> tuple[float, Floats]:
         change = flat.reshape(-1, width) - start
         # The part of the change that all kinds share, at its best for these weights.
         common = own * change.sum(0) / (shared + own * len(KINDS))
-        odds = design @ flat
+        odds = design @ flat + lift[kinds]
         value = times @ (np.logaddexp(0, odds) - right * odds)
         value += (shared * (common**2).sum() + own * ((change - common) ** 2).sum()) / 2
         return value, design.T @ (times * (expit(odds) - right)) + own * (change - common).ravel()

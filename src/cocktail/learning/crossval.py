@@ -7,7 +7,7 @@ from cocktail.arrays import Floats
 from cocktail.errors import CocktailError
 from cocktail.heuristics.model import Model
 from cocktail.learning.adapting import Track
-from cocktail.learning.bootstrapping import PARTS, bootstrap
+from cocktail.learning.bootstrapping import PARTS, Bootstrapping
 from cocktail.learning.cases import Case
 from cocktail.learning.counting import count
 
@@ -20,16 +20,14 @@ def seeds_of(model: Model) -> Model:
     written = tuple(
         h for h in model.heuristics if not h.origin.startswith(("bootstrapped", "mined"))
     )
-    return model.model_copy(update={"heuristics": written, "evidence": {}})
+    return model.model_copy(update={"heuristics": written, "evidence": {}, "tuning": {}})
 
 
 def cross_validate(
-    model: Model,
+    seeds: Model,
     cases: Sequence[Case],
-    unlabelled: Sequence[Case],
+    bootstrapping: Bootstrapping,
     rules_only: bool,
-    rounds: int,
-    as_printed: bool,
     track: Track,
 ) -> dict[str, list[Floats]]:
     """For each row of Table 4, and for the paper's literal measure, a tally of each document."""
@@ -37,7 +35,7 @@ def cross_validate(
         raise CocktailError(
             f"cross-validation needs {PARTS + 1} documents or more, not {len(cases)}"
         )
-    seeds = seeds_of(model)
+    taught = bootstrapping.taught(seeds, rules_only)
     shuffled = Random(0).sample(list(cases), len(cases))
     size = min(FOLD, len(cases) // 2, len(cases) - PARTS)
     tallies: dict[str, dict[Case, Floats]] = {row: {} for row in ROWS}
@@ -45,7 +43,7 @@ def cross_validate(
         tested = shuffled[start : start + size]
         rest = shuffled[:start] + shuffled[start + size :]
         counted = rest[0].proposer(count(seeds, rest, rules_only), rules_only)
-        grown = bootstrap(seeds, rest, unlabelled, rules_only, rounds, as_printed=as_printed)
+        grown = bootstrapping.grow(taught, rest, rules_only)
         bootstrapped = rest[0].proposer(grown, rules_only)
         for case in tested:
             tallies["heuristics"][case] = case.tally(counted, "ordered")

@@ -9,7 +9,7 @@ from cocktail.arrays import Floats
 from cocktail.english.kinds import KINDS
 from cocktail.heuristics.rule import Heuristic
 from cocktail.learning.cases import Case
-from cocktail.learning.samples import Sample, Survey
+from cocktail.learning.samples import Sample, Survey, predicates_for
 from cocktail.learning.search import Conjunction, examples, search
 
 
@@ -22,7 +22,7 @@ class Mined(NamedTuple):
 
 def mine(cases: Sequence[Case], precision: float, coverage: int, most: int) -> Iterator[Mined]:
     """An ordered set for each kind: each rule is the best on the anaphors that are still left."""
-    survey = Survey(cases, None)
+    survey = Survey(cases, None, predicates_for(cases))
     for kind in KINDS:
         left = survey.anaphors([kind])
         for rank in range(1, most + 1):

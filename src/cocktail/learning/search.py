@@ -8,13 +8,12 @@ import numpy as np
 
 from cocktail.arrays import Flags, Floats
 from cocktail.learning.cases import Case
-from cocktail.learning.samples import NAMES, Sample, column_of
+from cocktail.learning.samples import Sample, column_of
 
 Conjunction: TypeAlias = tuple[str, ...]
 # From the sums of two values over the candidates that a rule picks, and how many it picks.
 Merit: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
 
-_CONDITIONS = [*NAMES, *(f"not {name}" for name in NAMES)]
 _BEAM, _DEPTH = 4, 4
 _WORTHWHILE = 1.15  # a further condition must raise the merit by this much
 
@@ -26,6 +25,7 @@ def search(
     # One complex number holds both values, so that one gather and one sum serve for both.
     table = np.zeros((len(sample), values[0].shape[1] + 1), np.complex64)
     table[:, :-1] = values[0] + 1j * values[1]
+    conditions = [*sample.names, *(f"not {name}" for name in sample.names)]
     found: dict[Conjunction, float] = {}
     beam: list[Conjunction] = [()]
     for _ in range(_DEPTH):
@@ -37,7 +37,7 @@ def search(
                 if merits[best] > _WORTHWHILE * found.get(when, 0):
                     # Conjunctions with the same effect are one.
                     effect = complex(np.round(sums[best], 2)), int(fired[best])
-                    grown.setdefault(effect, (float(merits[best]), (*when, _CONDITIONS[best])))
+                    grown.setdefault(effect, (float(merits[best]), (*when, conditions[best])))
         ranked = sorted(grown.values(), reverse=True)[:_BEAM]
         found |= {when: value for value, when in ranked}
         beam = [when for _, when in ranked]
@@ -47,7 +47,7 @@ def search(
 def _extend(sample: Sample, when: Conjunction, table: np.ndarray) -> tuple[np.ndarray, Floats]:
     """For every further condition: the sum of the values picked, and their number."""
     base = sample.matching(when)
-    sums, fired = np.zeros(len(_CONDITIONS), complex), np.zeros(len(_CONDITIONS))
+    sums, fired = np.zeros(2 * len(sample.names), complex), np.zeros(2 * len(sample.names))
     live = np.flatnonzero(base)
     for rows in np.array_split(live, len(live) // 256 + 1):
         holding = sample.masks[rows] & base[rows, None]

@@ -1,7 +1,9 @@
-"""Raw text, as passages for bootstrapping."""
+"""Raw text, as passages for bootstrapping, labelled by a second view: the network's."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +13,14 @@ from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.detection import predicted_extents
 from cocktail.analysis.words import read_words
 from cocktail.document import Document
+from cocktail.heuristics.context import with_shares
 from cocktail.hints import Hints
 from cocktail.learning.cases import Case
 from cocktail.networks.network import Network
 
 _PASSAGE = 10_000  # characters
+_SURE = 0.6  # the share of the network's probability that one verdict must have
+_ALONE = 0.1  # the odds of a mention in no chain, where those in chains are given
 _PARAGRAPH_END = re.compile(r"\n\s*?\n")
 
 
@@ -46,9 +51,26 @@ def _split(document: Document) -> Iterator[Document]:
 def unlabelled_case(passage: Document, network: Network, assumed: Assumptions, given: bool) -> Case:
     """Where mentions are given, the ones that are probably in a chain stand in for them."""
     words, spans = read_words(passage, network, assumed.scheme), None
+    assumed = replace(assumed, lines={"none-alone": _ALONE, **assumed.lines})
     if given:
         chained = words.reading.opening_chance + words.reading.later_chance > 0.5
         spans = [
             (e.start, e.end) for e in predicted_extents(words, assumed, ()) if chained[e.anchor]
         ]
-    return Case.of(analyse(passage, words, assumed, spans, Hints()), passage)
+    return _labelled(Case.of(analyse(passage, words, assumed, spans, Hints()), passage))
+
+
+def _labelled(case: Case) -> Case:
+    """By the network's scores, with no rule's help. Where it is unsure, nothing is learned."""
+    truth, unsure = np.arange(len(case.spans), dtype=np.int32), np.zeros(len(case.spans), bool)
+    for block, shares in with_shares(case.analysis, case.blocks, ()):
+        rows = range(block.pairs.rows.start, block.pairs.rows.stop)
+        for anaphor, candidates, own in zip(rows, block.pairs.candidates, shares, strict=True):
+            chains, which = np.unique(truth[candidates], return_inverse=True)
+            by_chain, none = np.bincount(which, own), 1 - own.sum()
+            truth[anaphor] = chains[by_chain.argmax()] if by_chain.max() > none else anaphor
+            unsure[anaphor] = max(by_chain.max(), none) < _SURE
+    key = defaultdict(list)
+    for chain, span in zip(truth.tolist(), case.spans, strict=True):
+        key[chain].append(span)
+    return replace(case, truth=truth, unmarked=unsure, key=[c for c in key.values() if c[1:]])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ class Network:
             self.manifest = read_manifest(folder)
             self._reader = _session(folder / "reader.onnx")
             self._scorer = _session(folder / "antecedents.onnx")
+            self.fingerprint = sha256((folder / "antecedents.onnx").read_bytes()).hexdigest()[:12]
             self._pieces = KINDS_OF_PIECES[self.manifest.pieces](folder)
         except (OSError, ValueError, Fail, InvalidProtobuf, NoSuchFile):
             name = folder.name.partition("-")[0]
@@ -109,13 +111,13 @@ class Network:
 
     def score_pairs(
         self, vectors: Floats, scheme: str, given: bool, i: Ints, j: Ints, features: Floats
-    ) -> tuple[Floats, Floats]:
-        """A score for each pair of rows of `vectors`, and for each row having no antecedent."""
+    ) -> tuple[Floats, Floats, Floats]:
+        """Scores for pairs of rows and for each row having none, and the pairs' last layer."""
         mode = np.array([2 * self.manifest.schemes.index(scheme) + given], np.int64)
         inputs = {"vectors": vectors.astype(np.float32), "mode": mode, "features": features}
         inputs |= {"i": i.astype(np.int64), "j": j.astype(np.int64)}
-        scores, alone = _run(self._scorer, inputs)
-        return scores, alone
+        scores, alone, hidden = _run(self._scorer, inputs)
+        return scores, alone, hidden
 
 
 def _run(session: onnxruntime.InferenceSession, inputs: dict[str, Any]) -> Any:
