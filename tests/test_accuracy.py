@@ -8,7 +8,7 @@ import pytest
 @pytest.mark.parametrize(
     ("arguments", "least"),
     [
-        ("ontogum/dev", 0.63),
+        ("ontogum/dev", 0.64),
         ("ontogum/dev --rules-only", 0.58),
         ("ontogum/dev --gold-mentions", 0.76),
         ("litbank/dev --model literary", 0.68),
@@ -26,7 +26,7 @@ def test_confidence_from_raw_text(cli, data):
     scores = json.loads(cli("evaluate", data / "ontogum" / "dev", "--raw", "--json").stdout)
     assert scores["confidence"]["calibration_error"] <= 0.08
     assert scores["confidence"]["auroc"] >= 0.75
-    assert scores["readable_share"] >= 0.85
+    assert 0 < scores["readable_share"] < 0.5  # the network's score is mostly the strongest
 
 
 def test_gap_counts_each_name(cli, save):

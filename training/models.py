@@ -10,10 +10,15 @@ from pathlib import Path
 
 import typer
 
-from cocktail.heuristics.model import FOLDER, SHIPPED, Model, load_model
+from cocktail.heuristics.model import FOLDER, SHIPPED, Model, Setting, load_model
 from training.splits import split_gum, split_litbank
 
 _NOT_THE_PAPERS = ("group", "none-alone")  # assumptions that make links of their own
+_BOOTSTRAPPED = ("muc", "literary")  # the seeds were written for `general`, and it gains nothing
+_THRESHOLDS: dict[str, dict[Setting, float]] = {
+    "literary": {"predicted": 0.24},  # chosen on LitBank dev
+    "paper": {"predicted": 0.2, "predicted-rules": 0.2},  # no rule lowers the line for pronouns
+}
 
 
 def recipes(data: Path) -> dict[str, list[object]]:
@@ -33,28 +38,26 @@ def papers_own(seeds: Model) -> Model:
         for h in seeds.heuristics
         if h.origin == "paper" or (h.effect == "assume" and h.test not in _NOT_THE_PAPERS)
     )
-    # With so few rules no link is sure, and no rule lowers the line for pronouns.
-    lines = seeds.thresholds | {"predicted": 0.2, "predicted-rules": 0.2}
-    return seeds.model_copy(update={"heuristics": kept, "thresholds": lines})
+    return seeds.model_copy(update={"heuristics": kept})
 
 
-def main(data: Path, only: str = "") -> None:
+def starting_model(name: str) -> Model:
+    seeds = load_model("seeds")
+    start = papers_own(seeds) if name == "paper" else seeds
+    return start.model_copy(update={"thresholds": seeds.thresholds | _THRESHOLDS.get(name, {})})
+
+
+def main(data: Path, only: str = "", networks: str = "small,large") -> None:
+    """`small` starts a model afresh, and `large` adds its counts to what is there."""
     for name in [only] if only else SHIPPED:
-        with tempfile.TemporaryDirectory() as scratch:
-            start, counted = Path(scratch) / "start.toml", Path(scratch) / "counted.toml"
-            seeds = load_model("seeds")
-            (papers_own(seeds) if name == "paper" else seeds).save(start)
-            corpus = recipes(data)[name]
-            _run(
-                "train" if name == "paper" else "bootstrap",
-                *corpus,
-                "--model",
-                start,
-                "-o",
-                counted,
-            )
-            shipped = FOLDER / f"{name}.toml"
-            _run("train", *corpus, "--network", "large", "--model", counted, "-o", shipped)
+        for network in networks.split(","):
+            fresh = network == "small"
+            command = "bootstrap" if fresh and name in _BOOTSTRAPPED else "train"
+            with tempfile.TemporaryDirectory() as scratch:
+                start = Path(scratch) / "start.toml"
+                (starting_model(name) if fresh else load_model(name)).save(start)
+                files = "--model", start, "-o", FOLDER / f"{name}.toml"
+                _run(command, *recipes(data)[name], "--network", network, *files)
 
 
 def _run(*arguments: object) -> None:

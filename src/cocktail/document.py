@@ -26,6 +26,7 @@ class Markable:
     minimal: tuple[Span, ...] = ()  # MUC's MIN and its alternatives
     optional: bool = False
     type: str = ""
+    members: tuple[Span, ...] = ()  # on a group's first mention: one mention of each member
 
     @property
     def span(self) -> Span:

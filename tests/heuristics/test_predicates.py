@@ -60,6 +60,7 @@ PAIRS = {
     "relative_clause": "[3 Ben] met [1 the kids] [2 who] came late.",
     "anticipated": "[3 Ben] left. When [1 she] woke, [2 Ada] rang the bell.",
     "same_voice": '[3 Ben] said, "[1 Ada] lost [2 her] hat."',
+    "unanswered": "User: Who was [3 Ada]?\nBot: A pilot.\nUser: Who was [1 Eve]? Did [2 she] fly?",
     "own_speaker": '[3 Ada] sat down. [1 Ben] said, "[2 It] is late."',
     "own_words": '[3 Rain] fell. "[1 The ferry] is late," said [2 Ben].',
     "same_party": '[3 Ada] sat down. [1 Ben] said, "[2 I] am late."',
@@ -167,6 +168,6 @@ def test_a_chains_state_grows_with_it():
     assert [seen[0], seen[1] - seen[0], seen[2] - seen[1], seen[4] - seen[3]] == [
         {"named"},
         {"nominal", "several"},
-        {"pronominal"},
+        {"pronominal", "gendered"},
         {"long"},
     ]

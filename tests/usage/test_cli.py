@@ -10,7 +10,7 @@ TEXT = "Nora Lind left. She waved."
 def test_chains_show_the_rule_behind_each_link(cli):
     listing = cli("resolve", stdin=TEXT).stdout
     assert "1. Nora Lind (person)" in listing and "H2Pron" in listing
-    assert "closest proper name" in cli("resolve", "--explain", stdin=TEXT).stdout
+    assert 'matches "Nora Lind" at 0' in cli("resolve", "--explain", stdin=TEXT).stdout
     assert "No chains" in cli("resolve", stdin="").stdout
 
 
@@ -58,7 +58,7 @@ def test_resolving_conllu_keeps_its_columns(cli, save):
         ("resolve missing.txt", "missing.txt: No such file"),
         ("resolve binary.txt", "binary.txt:1: "),
         ("resolve latin.txt", "latin.txt:2: not UTF-8"),
-        ("resolve a.docx", "a.docx: unknown kind of file"),
+        ("resolve a.xlsx", "a.xlsx: unknown kind of file"),
         ("resolve a.txt -o a.txt", "a.txt: is an input"),
         ("resolve . --from text -o a.txt", "a.txt: is an input"),
         ("resolve a.txt -o nowhere/out", "nowhere/out: No such file"),
@@ -75,7 +75,7 @@ def test_bad_input_gets_one_line(cli, save, arguments, message):
     save("binary.txt", b"PK\x03\x04\x00\x00")
     save("latin.txt", b"one\ncaf\xe9")
     if "docx" in arguments:
-        save("a.docx", b"PK")
+        save("a.xlsx", b"PK")
     done = cli(*arguments.split(), status=1)
     assert message in done.stderr and done.stderr.count("\n") == 1
     assert (done.stdout, original.read_text()) == ("", TEXT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cocktail.analysis import hinted
+from cocktail.analysis import hinted, questions
 from cocktail.analysis.assumptions import Assumptions
 from cocktail.analysis.cast import Cast, find_cast
 from cocktail.analysis.detection import given_extents, predicted_extents
@@ -16,7 +16,7 @@ from cocktail.analysis.speakers import Speech, find_speech
 from cocktail.analysis.terms import Terms
 from cocktail.analysis.tuned import tuned
 from cocktail.analysis.words import Words
-from cocktail.arrays import Ints
+from cocktail.arrays import Flags, Ints
 from cocktail.document import Document, Span
 from cocktail.english.definitions import find_definitions
 from cocktail.english.kinds import PRONOUN_KINDS
@@ -42,6 +42,8 @@ class Analysis:
     )
     groups: dict[int, list[int]]  # for a "they" with no plural to take up, the people just before
     picked: Ints  # for "the former" and "the latter", the head word of what they pick; else -1
+    asked: Flags  # for each mention, whether the user of a chat wrote it
+    topic: Flags  # and whether it is what they raise, or a pronoun that goes on with that
 
     @property
     def scheme(self) -> str:
@@ -55,6 +57,7 @@ class Analysis:
         spans, names = self.spans, self.mentions.names
         nominal = ~self.mentions.of_kind(*PRONOUN_KINDS) & (self.cast.member < 0)
         numbered = {
+            "topic": (self.topic.astype(int) - 1).tolist(),
             "defined": self.defined.tolist(),
             "cast": self.cast.member.tolist(),
             "party": self.speech.party.tolist(),
@@ -79,10 +82,13 @@ def analyse(
     places = hinted.find_hinted(words, hints)
     terms = Terms.of(words, list(find_definitions(words)) if "definition" in assumed else [])
     picked = former_and_latter(words) if "former-latter" in assumed else {}
+    users = questions.asked(words, document.turns) & ("chat-topic" in assumed)
+    topics = questions.topics(words, users) if users.any() else []
     if given is None:
-        pointed = (
-            (int(words.start[n]), int(words.end[n])) for pair in picked.items() for n in pair
-        )
+        heads = [n for pair in picked.items() for n in pair]
+        pointed = [(int(words.start[n]), int(words.end[n])) for n in heads]
+        edges = words.start[words.reading.first[topics]], words.end[words.reading.last[topics]]
+        pointed += zip(*(edge.tolist() for edge in edges), strict=True)
         needed = [*places, *words.labels, *terms.spans(words), *pointed]
         extents = terms.without_the_defining(predicted_extents(words, assumed, needed))
     else:
@@ -104,6 +110,7 @@ def analyse(
         quotation=speech.quotation,
     )
     grammar = find_grammar(words, mentions.head)
+    goes_on = mentions.of_kind("personal", "possessive") & (mentions.person == 3)
     return Analysis(
         assumed=assumed,
         given=given is not None,
@@ -116,6 +123,8 @@ def analyse(
         allowed=allowed,
         spans=spans,
         defined=terms.by_mention(mentions, speech.quotation),
-        groups=find_groups(words, mentions) if "group" in assumed else {},
+        groups=find_groups(words, mentions, speech.quotation) if "group" in assumed else {},
         picked=np.array([picked.get(head, -1) for head in mentions.head.tolist()], np.int32),
+        asked=users[mentions.anchor],
+        topic=np.isin(mentions.head, topics) | (users[mentions.anchor] & goes_on),
     )

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Literal, TypeAlias, overload
 
 import numpy as np
 
 from cocktail.arrays import Flags, Floats
-from cocktail.networks.network import Network
 from cocktail.networks.tuning import Tuning
+
+if TYPE_CHECKING:  # reading a model does not load onnxruntime
+    from cocktail.networks.network import Network
 
 # fmt: off
 Assumption: TypeAlias = Literal[
@@ -23,7 +25,7 @@ Assumption: TypeAlias = Literal[
     "company", "titled-person", "listed-person", "listed-animal", "word-for-person",
     "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
     "stated-they", "name-beside", "either-gender", "party", "business", "group",
-    "title-as-name",
+    "title-as-name", "chat-topic", "founded",
     # Who speaks a quotation
     "speech-tag", "pronoun-tag", "actor-before", "actor-after", "called-answers", "called-back",
     "turn-taking", "turn-taking-back", "last-actor", "other-party",
@@ -40,7 +42,7 @@ class Assumptions:
     lines: Mapping[str, float]  # those that are on, each with the chance at which it applies
     tunings: Mapping[str, Tuning] = field(default_factory=dict)  # by network
 
-    def tuning(self, network: Network) -> Tuning | None:
+    def tuning(self, network: "Network") -> Tuning | None:
         own = self.tunings.get(network.name)
         return own if own and own.fingerprint == network.fingerprint else None
 

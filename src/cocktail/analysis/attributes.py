@@ -107,6 +107,8 @@ class Describer:
         word_for_person = animacy == "person" and not name and "word-for-person" in assumed
         if name and name.company and "company" in assumed:
             entity, chance = ORGANIZATION, 0
+        elif name and not name.title and self._is_founded(head) and "founded" in assumed:
+            entity, chance = ORGANIZATION if entity == PERSON else entity, 0
         elif anyone or (name and name.title and assumed.above("titled-person", chance)):
             # "Mr. Jones" is one man, and "the Miss Musgroves" are several.
             several = word.endswith("s") and self.words.lower[self.determiner[head]] == "the"
@@ -145,6 +147,11 @@ class Describer:
             related=related,
             name=name,
         )
+
+    def _is_founded(self, head: int) -> bool:
+        words = self.words
+        verb = words.lower[words.heads[head]]
+        return words.relations[head] == "nsubj:pass" and verb in lexicon.FOUNDING
 
     def _is_a_term(self, extent: Extent, head: int, name: Name | None) -> bool:
         """A word for a role, written as a contract writes its parties: "Buyer", "the Tenant"."""

@@ -128,7 +128,7 @@ class Resolving(Conversion):
             if "cocktail_version" in document.fields and not self.edits:
                 record.pop("edits", None)  # they belong to the result that this one replaces
             return records.dump(record)
-        resolved = replace(document, chains=as_markables(result.chains))
+        resolved = replace(document, chains=as_markables(result.chains, self.to == "conllu"))
         if self.to == "jsonlines":
             return jsonlines.write_prediction(document, resolved)
         return _written(resolved, self.to, task.ordinal)

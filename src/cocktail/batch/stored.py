@@ -198,14 +198,7 @@ def _chain(number: int, stored: _Chain, text: str) -> Chain:
 
 @cache
 def _descriptions() -> dict[str, str]:
-    """A result does not name its model, so these are the rules on which the shipped ones agree."""
-    from cocktail.heuristics.model import SHIPPED
+    """A result does not name its model, and a learned rule's name means another thing in each."""
     from cocktail.resolver import Resolver
 
-    each = [Resolver.load(name)._descriptions for name in SHIPPED]
-    return {
-        name: words
-        for own in each
-        for name, words in own.items()
-        if all(other.get(name, words) == words for other in each)
-    }
+    return Resolver.load("seeds")._descriptions

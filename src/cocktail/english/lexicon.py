@@ -37,6 +37,7 @@ NAMING_WORDS, NAMING_CUES = _listed("naming_words"), _listed("naming_cues")
 EITHER_GENDER = [set(pair.split("/")) for pair in _listed("either_gender")]
 TAKING_A_CLAUSE, COMPLEMENTISERS = _listed("taking_a_clause"), _listed("complementisers")
 FORMS_OF_BE, BUSINESSES = _listed("forms_of_be"), _listed("businesses")
+FOUNDING = _listed("founding")
 CONTRASTS: list[list[str]] = [row.split() for row in _LISTS["contrasts"]]
 NAMING_VERBS, ROLE_ENDINGS = _listed("naming_verbs"), tuple(sorted(_listed("role_endings")))
 INTERROGATIVES = _listed("interrogatives")

@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 from cocktail.document import Chains, Document, Markable, Span, in_order
 from cocktail.errors import CocktailError, or_fault
-from cocktail.files import numbered_lines
+from cocktail.files import numbered_lines, warn
 from cocktail.formats.brackets import Bracketed, BracketReader
 from cocktail.formats.tokenised import TextBuilder
 
@@ -75,6 +75,7 @@ class _Reader:
         self.builder = TextBuilder()
         self.nodes: list[tuple[int, int]] = []  # (token, 0), or (token before, n) if empty
         self.node_lines: list[int] = []
+        self.splits: list[tuple[str, int]] = []  # each "member<group" of SplitAnte, and its line
 
     def document(self) -> Document:
         title, speaker, paragraph = "", None, False
@@ -133,6 +134,7 @@ class _Reader:
                 self.nodes.append((token, 0))
             self.node_lines.append(line)
             self.brackets.read(misc.get("Entity", ""), len(self.nodes) - 1, line)
+            self.splits += [(pair, line) for pair in misc.get("SplitAnte", "").split(",") if pair]
 
     def _chains(self) -> Chains:
         chains: dict[str, list[Markable]] = defaultdict(list)
@@ -151,6 +153,16 @@ class _Reader:
             chains[chain].append(self._markable(parts))
         for waiting in filter(None, unfinished.values()):
             raise self._broken(waiting[0][-1], "is not followed by the next part")
+        for chain_id in chains:
+            chains[chain_id].sort(key=lambda mention: mention.place)
+        for pair, line in self.splits:
+            member, _, group = pair.partition("<")
+            if member not in chains or group not in chains:
+                warn(f"{self.name}:{line}: SplitAnte {pair[:40]!r} names no two entities: not read")
+                continue
+            first, spans = chains[group][0], [mention.span for mention in chains[member]]
+            latest = max((span for span in spans if span[1] <= first.start), default=spans[0])
+            chains[group][0] = replace(first, members=(*first.members, latest))
         return in_order(chains.values())
 
     def _broken(self, found: Bracketed, cause: str) -> CocktailError:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from unicodedata import normalize
 
-from cocktail.document import Document
+from cocktail.document import Document, Markable
 from cocktail.files import warn
 from cocktail.formats.brackets import bracket_cells, nestable
 from cocktail.formats.conllu import DEFAULT_FIELDS, Treebank, comment, syntactic_head
@@ -35,9 +35,13 @@ def write(document: Document, ordinal: int) -> str:
     if bank.chains is not document.chains:
         fields = DEFAULT_FIELDS
         lines = [_with_entity(line, "") for line in lines]
-        for token, cell in bracket_cells(_labelled(view, bank, ordinal)).items():
+        chains = _with_members(
+            nestable(document, "CoNLL-U", fitted(document, "CoNLL-U", gaps=True))
+        )
+        splits = _splits(view, chains, ordinal)
+        for token, cell in bracket_cells(_labelled(view, bank, chains, ordinal)).items():
             index = bank.word_lines[token]
-            lines[index] = _with_entity(lines[index], "".join(cell))
+            lines[index] = _with_entity(lines[index], "".join(cell), splits.get(token, ""))
     opening = [line for line in lines if comment(line)[0] in ("newdoc", "newdoc id")][-1:]
     # corefud-scorer pairs files by this line, so one that came without it stays so if it can.
     if not opening and (ordinal or bank is not document.original):
@@ -49,25 +53,49 @@ def write(document: Document, ordinal: int) -> str:
     )
 
 
-def _with_entity(line: str, entity: str) -> str:
+def _with_entity(line: str, entity: str, split: str = "") -> str:
     if not line or line.startswith("#"):
         return line
     columns, _, misc = line.rstrip("\t").rpartition("\t")
     items = [item for item in misc.split("|") if item != "_" and not item.startswith(_COREFERENCE)]
-    if entity:
-        items.insert(sum(item < "Entity" for item in items), f"Entity={entity}")
+    for key, value in (("Entity", entity), ("SplitAnte", split)):
+        if value:
+            items.insert(sum(item < key for item in items), f"{key}={value}")
     return f"{columns}\t{'|'.join(items) or '_'}"
 
 
-def _labelled(view: TokenView, bank: Treebank, ordinal: int) -> Iterator[tuple[str, str, int, int]]:
+def _with_members(chains: Sequence[Sequence[Markable]]) -> list[Sequence[Markable]]:
+    """A member of a group must be an entity, even if it is mentioned once."""
+    marked = {mention.span for chain in chains for mention in chain}
+    alone = {span for chain in chains for span in chain[0].members if span[0] < span[1]} - marked
+    return [*chains, *([Markable(*span)] for span in sorted(alone))]
+
+
+def _id(ordinal: int, number: int) -> str:
+    """CorefUD's ids are unique in the whole file."""
+    return f"d{ordinal + 1}.e{number}"
+
+
+def _splits(view: TokenView, chains: Sequence[Sequence[Markable]], ordinal: int) -> dict[int, str]:
+    """SplitAnte, by the first token of each group."""
+    ids = {m.span: _id(ordinal, n) for n, chain in enumerate(chains, 1) for m in chain}
+    found = {}
+    for first, *_ in chains:
+        members = dict.fromkeys(ids[span] for span in first.members if span in ids)
+        if len(members) > 1:
+            found[view.extent(first.span)[0]] = ",".join(f"{m}<{ids[first.span]}" for m in members)
+    return found
+
+
+def _labelled(
+    view: TokenView, bank: Treebank, chains: Sequence[Sequence[Markable]], ordinal: int
+) -> Iterator[tuple[str, str, int, int]]:
     document = view.document
-    chains = nestable(document, "CoNLL-U", fitted(document, "CoNLL-U", gaps=True))
     places = Counter(mention.place for chain in chains for mention in chain)
     repeated = [mention for chain in chains for mention in chain if places[mention.place] > 1]
     report_loss(document, "valid CoNLL-U", "one span twice: written all the same", repeated)
     for number, chain in enumerate(chains, 1):
-        # CorefUD's ids are unique in the whole file.
-        chain_id = f"d{ordinal + 1}.e{number}"
+        chain_id = _id(ordinal, number)
         kind = next((_entity_type(mention.type) for mention in chain if mention.type), "")
         for mention in chain:
             extents = [view.extent(span) for span in mention.parts or [mention.span]]

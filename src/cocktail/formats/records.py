@@ -26,6 +26,7 @@ class _Mention(BaseModel):
 class _Chain(BaseModel):
     mentions: list[_Mention]
     type: str = ""
+    members: tuple[tuple[StrictInt, StrictInt], ...] = ()
 
 
 class _Annotated(BaseModel):
@@ -113,11 +114,12 @@ def _chains(record: dict[str, Any], place: str) -> list[list[Markable]]:
         raise CocktailError(
             f"{error}; 'chains' is kept for coreference chains, so rename a key of your own"
         ) from None
-    return _within(
-        record["text"],
-        [[Markable(m.start, m.end, type=c.type) for m in c.mentions] for c in found],
-        place,
-    )
+    _within(record["text"], [[Markable(*span) for span in c.members] for c in found], place)
+    chains = [
+        [Markable(m.start, m.end, type=c.type, members=c.members) for m in c.mentions]
+        for c in found
+    ]
+    return _within(record["text"], chains, place)
 
 
 def _clusters(record: dict[str, Any], place: str) -> list[list[Markable]]:
@@ -172,6 +174,7 @@ def write(document: Document, _ordinal: int) -> str:
                     {"start": m.start, "end": m.end, "text": text[m.start : m.end]} for m in chain
                 ],
             }
+            | ({"members": chain[0].members} if chain[0].members else {})
             for number, chain in enumerate(fitted(document, "JSON"), 1)
         ]
     return dump(record)

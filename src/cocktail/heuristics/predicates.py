@@ -11,6 +11,7 @@ CHAIN_STATES = {
     "chain.named": "the antecedent's chain has a name",
     "chain.nominal": "the antecedent's chain has a common noun",
     "chain.pronominal": "the antecedent's chain has a pronoun",
+    "chain.gendered": 'the antecedent\'s chain has a "he" or a "she"',
     "chain.takes_they": 'the antecedent is a person who is known to take singular "they"',
     "chain.several": "the antecedent's chain has two mentions or more",
     "chain.long": "the antecedent's chain has five mentions or more",

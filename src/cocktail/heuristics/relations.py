@@ -326,6 +326,12 @@ def same_voice(p: Pairs) -> Flags:
 
 
 @relation
+def unanswered(p: Pairs) -> Flags:
+    """in a chat, only the user has written since the antecedent"""
+    return p.same((~p.analysis.asked).cumsum())
+
+
+@relation
 def own_speaker(p: Pairs) -> Flags:
     """the antecedent stands for the speaker who utters the anaphor"""
     return p.matches(p.analysis.speech.voice, p.analysis.speech.party)

@@ -285,6 +285,18 @@ def asked_about(a: Analysis) -> Flags:
 
 
 @trait
+def from_user(a: Analysis) -> Flags:
+    """is in what the user of a chat wrote"""
+    return a.asked
+
+
+@trait
+def topic(a: Analysis) -> Flags:
+    """is what the user of a chat raised, or a pronoun of theirs that goes on with it"""
+    return a.topic
+
+
+@trait
 def by_age(a: Analysis) -> Flags:
     """describes someone by their age alone, as "the 34-year-old" does"""
     m = a.mentions

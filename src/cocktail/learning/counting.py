@@ -22,6 +22,7 @@ from cocktail.resolution.proposals import Proposer
 COMMON = 10  # examples; a rarer vector is left to the back-off
 # How firmly weights are held where they start: those shared by all kinds, and each kind's own.
 _FROM_NOTHING, _FROM_A_MODEL = (1.0, 10.0), (3.0, 15.0)
+_OF_A_BOND = 2.0  # the weight that a binding rule starts with, since most fire too seldom to tell
 
 
 class Example(NamedTuple):
@@ -121,7 +122,8 @@ def _fit(
     )
     right, times = np.array([key[2] for key in counts], float), np.array(list(counts.values()))
     rows = (prior.get(kind, Counts()) for kind in KINDS)
-    start = np.array([[*(e.weights.get(h.name, 0) for h in heuristics), e.bias] for e in rows])
+    usual = {h.name: _OF_A_BOND * (h.effect == "bind") for h in heuristics}
+    start = np.array([[*(e.weights.get(*each) for each in usual.items()), e.bias] for e in rows])
     shared, own = _FROM_A_MODEL if prior else _FROM_NOTHING
 
     kinds, lift = np.array([kind for kind, _, _ in counts], int), np.zeros(len(KINDS))
@@ -173,10 +175,11 @@ def _counts(
     }
     proposed = sum(example.right for example in found)
     vectors[""] = pairs[0] - proposed, pairs[1] - (len(found) - proposed)
-    # A rule that a user wrote keeps its trust until the corpus has something to say about it.
+    # A rule that binds, or that a user wrote, keeps its trust until the corpus says otherwise.
     fired = set(bits(reduce(or_, counts, 0)))
     known = prior.weights if prior else {}
-    weighed = [(n, h) for n, h in heuristics if n in fired or h.origin != "user" or h.name in known]
+    trusted = {n for n, h in heuristics if h.origin == "user" or h.effect == "bind"} - fired
+    weighed = [(n, h) for n, h in heuristics if n not in trusted or h.name in known]
     proposing = {number: h.name for number, h in weighed if h.proposes}
     return Counts(
         order=_order(found, proposing, threshold, prior.order if prior else ()),

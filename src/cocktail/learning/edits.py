@@ -7,7 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from cocktail.arrays import Floats
+from cocktail.analysis.detection import given_extents
+from cocktail.arrays import Floats, Ints
 from cocktail.document import Document
 from cocktail.heuristics.model import Model, Sort, setting_of
 from cocktail.hints import Hints
@@ -41,6 +42,7 @@ def fit_edits(
 def judged(case: Case, proposer: Proposer) -> Iterator[tuple[Grounds, bool]]:
     """An edit is right if its mention truly corefers with one that has the name."""
     found, analysis = case.resolve(proposer), case.analysis
+    truth = _whatever_the_edges(case)
     voices = () if analysis.words.labels else range(analysis.speech.speaker.max(initial=-1) + 1)
     document = Document("", "", turns=tuple((0, str(voice)) for voice in voices))
     namer = Namer(analysis, document, Hints(), found.groups)
@@ -48,7 +50,18 @@ def judged(case: Case, proposer: Proposer) -> Iterator[tuple[Grounds, bool]]:
     substituter = Substituter(namer, found, chains, [namer.name(chain) for chain in chains])
     for each, grounds in substituter.substitutions():
         if not each.speakers and (others := [i for i in grounds.bearers if i != each.mention]):
-            yield grounds, case.truth[each.mention] in case.truth[others]
+            yield grounds, truth[each.mention] in truth[others]
+
+
+def _whatever_the_edges(case: Case) -> Ints:
+    """A name is as good with a modifier more or less, so a mention is judged by its anchor."""
+    words, truth = case.analysis.words, case.truth.copy()
+    chain_of = {span: number for number, chain in enumerate(case.key) for span in chain}
+    gold = given_extents(words, chain_of)
+    by_anchor = {extent.anchor: chain_of[extent.start, extent.end] for extent in gold}
+    for index, anchor in enumerate(case.analysis.mentions.anchor.tolist()):
+        truth[index] = chain_of.get(case.spans[index], by_anchor.get(anchor, -1 - index))
+    return truth
 
 
 def _fit(examples: Sequence[tuple[Grounds, bool]], prior: Mapping[str, float]) -> dict[str, float]:

@@ -37,13 +37,13 @@ def of_mentions(document: Document, words: Words, partial: bool, share: float) -
     doubts = Doubts(words)
     if not len(anchors := doubts.anchors):
         return {}
-    opening = {chain[0].span for chain in document.chains}
+    firsts = {chain[0].span for chain in document.chains}
     chained = {m.span for chain in document.chains if chain[1:] for m in chain}
     status, edges = np.zeros(len(words), int), np.full((2, len(words)), -1)
     for extent in given_extents(words, document.mention_spans):
         span = extent.start, extent.end
         status[extent.anchor] = max(
-            status[extent.anchor], (span in chained) * (2 - (span in opening))
+            status[extent.anchor], (span in chained) * (2 - (span in firsts))
         )
         edges[:, extent.anchor] = extent.first, extent.last
     status, (taken, lot) = status[anchors], np.random.default_rng(0).random((2, len(anchors)))

@@ -125,11 +125,15 @@ class Chain:
         return chain | ({"members": [list(span) for span in self.members]} if self.members else {})
 
 
-def as_markables(chains: Iterable[Chain]) -> Chains:
+def as_markables(chains: Iterable[Chain], groups: bool = False) -> Chains:
+    """With `groups`, for a format that can hold them, a group of one mention is kept too."""
     return tuple(
-        tuple(Markable(m.start, m.end, head=m.head, type=chain.type) for m in chain.mentions)
+        tuple(
+            Markable(m.start, m.end, head=m.head, type=chain.type, members=chain.members * (not n))
+            for n, m in enumerate(chain.mentions)
+        )
         for chain in chains
-        if not chain._extra
+        if not chain._extra or (groups and chain.members)
     )
 
 
@@ -138,5 +142,6 @@ def annotated_chains(document: Document) -> list[Chain]:
     chains = []
     for number, chain in enumerate(document.chains, 1):
         mentions = tuple(Mention(m.start, m.end, document.text[m.start : m.end]) for m in chain)
-        chains.append(Chain(number, " ".join(mentions[0].text.split()), chain[0].type, mentions))
+        name = " ".join(mentions[0].text.split())
+        chains.append(Chain(number, name, chain[0].type, mentions, chain[0].members))
     return chains

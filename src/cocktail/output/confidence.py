@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from cocktail.analysis.analyser import Analysis
 from cocktail.english.kinds import KINDS, PRO_FORM_KINDS
 from cocktail.heuristics.model import EditWeights, Sort
@@ -12,8 +14,9 @@ from cocktail.output.naming import ChainName
 from cocktail.output.paths import surest_paths
 from cocktail.resolution.decisions import Resolution
 
-# With no weights: the product of the links' confidences, or the chance that a "you" refers.
-UNFITTED: Mapping[str, float] = {"path": 1.0, "refers": 1.0}
+# With no weights: the confidence of the weakest link, or the chance that a "you" refers.
+UNFITTED: Mapping[str, float] = {"weakest-link": 1.0, "refers": 1.0}
+_FAR = 24  # mentions
 _SURE = 0.999  # no estimate is taken for more than this
 
 
@@ -45,6 +48,7 @@ class Claims:
         self._families = Counter(m.lemmas[i] for i in chain if i not in self._nominals)
         self._bearers = self._find_bearers(chain) or self._nominals or {chain[0]}
         self._paths = surest_paths(chain, found.decisions, self._bearers)
+        self._members = set(chain)
 
     def _find_bearers(self, chain: Sequence[int]) -> set[int]:
         """The mentions that have the name's words, or end as a proper name does: "Lind"."""
@@ -75,18 +79,25 @@ class Claims:
         here, there, family = m.anchor[mention], m.anchor[path.end], m.lemmas[mention]
         signs = {
             "bias": 1.0,
-            "path": _odds(path.chance),
             "weakest-link": _odds(path.weakest),
             "name-uses": math.log(len(self._bearers)),
             "name-length": math.log(max(len(name.words), 1)),
-            "name-extent": _odds(words.reading.extent_chance[there]),
             "other-paragraph": words.paragraph[here] != words.paragraph[there],
             "anaphoric": _odds(words.reading.later_chance[here]),
             "like-pronouns": self._families[family] / max(self._families.total(), 1),
+            "rivals": math.log1p(self._rivals(mention)),
             "it": family == "it",
             "they": family == "they",
         }
         return Grounds(sort, self._bearers, {sign: float(x) for sign, x in signs.items()})
+
+    def _rivals(self, mention: int) -> int:
+        """The other things of the last three sentences that the mention could stand for."""
+        m, sentence = self._analysis.mentions, self._analysis.spans.sentence
+        near = np.arange(max(mention - _FAR, 0), mention)
+        fitting = (m.likely[near] & m.fits[mention] > 0) & (m.person[near] == m.person[mention])
+        near = near[fitting & (sentence[mention] - sentence[near] < 3)]
+        return len({m.lemmas[i] for i in near.tolist() if i not in self._members})
 
 
 def spoken_grounds(analysis: Analysis, mention: int, own: Collection[int]) -> Grounds:

@@ -53,6 +53,8 @@ class Namer:
             plural = all(m.plural[i] for i in chain if self.analysis.hinted[i] == hinted)
             hint = self.hints.entities[hinted]
             return ChainName(hint.name, (), plural, True, type=hint.type)
+        # The user of a chat has said what they call it.
+        nominals = [i for i in nominals if self.analysis.topic[i] and m.names[i]] or nominals
         joined = [i for i in nominals if m.coordination[i]]
         named = [(i, name) for i in nominals if (name := m.names[i])]
         if named and not joined:

@@ -1,6 +1,7 @@
 """A chain's name, as it reads in the place of a pronoun."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from cocktail.analysis.analyser import Analysis
 from cocktail.english import inflection, lexicon, tags
@@ -67,7 +68,17 @@ class Phraser:
             return "the" if single else f"the {form.lower()}"
         common = tag not in tags.PROPER_NOUN and form.istitle() and form != "I" and not name.proper
         proper = tag in tags.ADJECTIVE and form.lower() in lexicon.PROPER_ADJECTIVES
+        proper |= form in self._capitalised and not several
         return form.lower() if common and self.capital(first, False) and not proper else form
+
+    @cached_property
+    def _capitalised(self) -> set[str]:
+        """The nouns that have a capital in the midst of a sentence, as a contract's "Buyer" has."""
+        words = self.words
+        nouns = words.tagged(tags.NOUN).nonzero()[0].tolist()
+        return {
+            words.forms[n] for n in nouns if words.forms[n].istitle() and not self.capital(n, False)
+        }
 
     def capital(self, word: int, pronoun: bool) -> bool:
         """Whether the word has a capital for its place, and not only as a name."""

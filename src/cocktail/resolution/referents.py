@@ -70,6 +70,7 @@ class Separator:
         m, self._cast, self._rules = analysis.mentions, analysis.cast, rules
         of_kind = np.array([_STATE_OF_KIND[kind] for kind in KINDS])
         states = of_kind[m.kind] | takes_they(analysis) * STATE["chain.takes_they"]
+        states |= he_or_she(analysis) * STATE["chain.gendered"]
         pronouns = (m.fits & ~SINGULAR_THEY) * ((m.person == 3) & m.of_kind(*PRONOUN_KINDS))
         arrays = m.fits, states, m.gender * ("genders" in rules), pronouns, analysis.allowed
         characters = [(member,) if member >= 0 else () for member in self._cast.member.tolist()]
