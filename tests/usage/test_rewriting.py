@@ -50,9 +50,14 @@ def test_verbs_agree_after_singular_they(resolver, plural, singular):
 
 
 def test_short_names_and_nominals(resolver):
-    assert "Edith Marlowe thanked" in resolver.resolve(TEXT).rewrite(nominals=True, edit_confidence=0).text
+    assert (
+        "Edith Marlowe thanked"
+        in resolver.resolve(TEXT).rewrite(nominals=True, edit_confidence=0).text
+    )
     result = resolver.resolve("Brindle Foods Ltd. grew fast. The company's staff doubled.")
-    assert result.rewrite(nominals=True, edit_confidence=0).text.endswith("Brindle Foods Ltd.'s staff doubled.")
+    assert result.rewrite(nominals=True, edit_confidence=0).text.endswith(
+        "Brindle Foods Ltd.'s staff doubled."
+    )
     assert result.resolved_text == result.text
 
 

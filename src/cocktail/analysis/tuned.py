@@ -14,9 +14,10 @@ from cocktail.analysis.words import Words
 from cocktail.arrays import Floats, Ints, number, softmax_in_runs
 from cocktail.english import tags
 from cocktail.networks.features import stem
-from cocktail.networks.tuning import Tuning
+from cocktail.networks.tuning import Correction, Tuning
 
 _POSSIBLE = 0.01  # the network's chance of a mention, over which any word is looked at again
+_AT_ONCE = 4096  # anchors, so that a book takes little memory
 _DEEPEST = 12  # a predicted parse may hold a cycle
 
 
@@ -44,13 +45,26 @@ class Doubts:
             "later": _odds(later / (opening + later + 1e-9)),
         }
 
+    def values(self, rows: Ints) -> Floats:
+        """For some anchors: the vectors of each, of its first word and of the word after it."""
+        reading, anchors = self._words.reading, self.anchors[rows]
+        places = anchors, reading.first[anchors], reading.last[anchors] + 1
+        vectors = (reading.vectors.take(words, 0, mode="clip") for words in places)
+        odds = (each[rows] for each in (*self.odds.values(), self._usual))
+        return np.column_stack([*vectors, *odds]).astype(np.float32)
+
+    def corrected(self, name: str, correction: Correction) -> Floats:
+        parts = np.array_split(np.arange(len(self.anchors)), len(self.anchors) // _AT_ONCE + 1)
+        of_values = np.concatenate([correction.of_values(self.values(rows)) for rows in parts])
+        chances: Floats = expit(self.odds[name] + of_values + correction.of_signs(self.signs))
+        return chances
+
     @cached_property
-    def values(self) -> Floats:
-        vectors = self._words.reading.vectors[self.anchors].astype(np.float32)
-        # What the network makes of the same word elsewhere in the text.
+    def _usual(self) -> Floats:
+        """What the network makes of the same word, all through the text."""
         word = number(self._words.lower[n] for n in self.anchors.tolist())
-        usual = (np.bincount(word, self.odds["chained"]) / (np.bincount(word) + 1))[word]
-        return np.column_stack([vectors, *self.odds.values(), usual])
+        means: Floats = np.bincount(word, self.odds["chained"]) / (np.bincount(word) + 1)
+        return means[word]
 
     @cached_property
     def signs(self) -> list[list[str]]:
@@ -157,10 +171,8 @@ def tuned(words: Words, tuning: Tuning) -> Words:
     anchors = doubts.anchors
     if not len(anchors) or not {"chained", "later", "first", "last"} <= corrections.keys():
         return words
-    chained, later = (
-        expit(doubts.odds[name] + c.of_values(doubts.values) + c.of_signs(doubts.signs))
-        for name, c in (("chained", corrections["chained"]), ("later", corrections["later"]))
-    )
+    chained = doubts.corrected("chained", corrections["chained"])
+    later = doubts.corrected("later", corrections["later"])
     before = (reading.opening_chance + reading.later_chance)[anchors]
     lone = ((reading.mention_chance[anchors] - before) / (1 - before + 1e-6)).clip(0, 1)
     new: dict[str, Any] = {"opening_chance": chained * (1 - later), "later_chance": chained * later}

@@ -17,8 +17,8 @@ from cocktail.networks.tuning import Correction, Judgement
 
 Evidence: TypeAlias = dict[Judgement, Choices]
 _FIRMNESS: dict[Judgement, tuple[float, float]] = {
-    "chained": (500, 2),
-    "later": (500, 2),
+    "chained": (900, 2),
+    "later": (900, 2),
     "first": (1, 1),
     "last": (1, 1),
     "predicted": (100, 1),
@@ -63,8 +63,8 @@ def of_mentions(document: Document, words: Words, partial: bool, share: float) -
 def _yes_or_no(doubts: Doubts, name: str, asked: Flags, yes: Flags) -> Choices:
     """Each "no" is a row with nothing in it."""
     rows = np.flatnonzero(asked)
-    values = np.zeros((2 * len(rows), doubts.values.shape[1]), np.float32)
-    values[::2] = doubts.values[rows]
+    own = doubts.values(rows)
+    values = np.stack([own, np.zeros_like(own)], 1).reshape(-1, own.shape[1])
     return Choices(
         np.repeat(rows, 2),
         np.column_stack([doubts.odds[name][rows], np.zeros(len(rows))]).ravel(),
