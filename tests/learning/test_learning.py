@@ -8,6 +8,8 @@ import pytest
 from cocktail import CocktailError, CocktailWarning, Resolver
 from cocktail.heuristics.model import load_model
 from cocktail.learning.candidates import foil_gain
+from cocktail.formats.inputs import read_documents
+from cocktail.learning.corpus import seems_partial
 from tests.marked import unmark
 
 PEOPLE = ["Nora Lind", "Ada Quill", "Eve Stone", "Julia Marsh", "Clara Hobbs"]
@@ -207,6 +209,10 @@ def test_what_is_unmarked_is_no_negative_example(call, save, tmp_path):
     message, guessed = sureness("")
     assert "taken for unknown" in message
     assert guessed > 0.8 > sureness("--complete")[1]
+
+
+def test_rare_words_that_look_like_pronouns_are_no_sign_of_partial_annotation(data):
+    assert not seems_partial(read_documents([data / "craft" / "train.jsonlines"]))
 
 
 def test_learning_from_corrections(call, save, tmp_path):

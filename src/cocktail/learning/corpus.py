@@ -20,6 +20,7 @@ from cocktail.resolver import Resolver, resolve_document
 
 _FEWEST = 6  # texts: a third to check on, and enough for bootstrapping to hold out another
 _MOSTLY = 0.7  # of "he" and "she", which every scheme marks
+_TELLING = 0.001  # of the words; where they are rarer, they may be symbols, as "his" is in biology
 
 
 @dataclass(eq=False)
@@ -61,8 +62,9 @@ def seems_partial(documents: Sequence[Document]) -> bool:
     marked: list[bool] = []
     for document in documents:
         starts = {mention.start for mention in document.markables}
-        marked += (m.start() in starts for m in re.finditer(rf"(?i)\b({forms})\b", document.text))
-    return len(marked) >= 10 and sum(marked) < _MOSTLY * len(marked)
+        marked += (m.start() in starts for m in re.finditer(rf"\b({forms}|He|She)\b", document.text))
+    words = sum(document.text.count(" ") for document in documents)
+    return len(marked) >= max(10, _TELLING * words) and sum(marked) < _MOSTLY * len(marked)
 
 
 def corrected(document: Document, resolver: Resolver, hints: Hints) -> Document:

@@ -18,7 +18,7 @@ from cocktail.output.naming import Namer
 from cocktail.output.substitutions import Substituter
 from cocktail.resolution.proposals import Proposer
 
-_FIRMNESS = 5.0  # with which weights are held where they start
+_FROM_NOTHING, _FROM_A_MODEL = 5.0, 50.0  # how firmly weights are held where they start
 
 
 def fit_edits(
@@ -68,12 +68,13 @@ def _fit(examples: Sequence[tuple[Grounds, bool]], prior: Mapping[str, float]) -
     names = list(examples[0][0].signs)
     design = np.array([[grounds.signs[name] for name in names] for grounds, _ in examples])
     right = np.array([right for _, right in examples], float)
+    firmness = _FROM_NOTHING if prior is UNFITTED else _FROM_A_MODEL
     start = np.array([prior.get(name, 0.0) for name in names])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds, change = design @ weights, weights - start
-        value = (np.logaddexp(0, odds) - right * odds).sum() + _FIRMNESS * change @ change / 2
-        return value, design.T @ (expit(odds) - right) + _FIRMNESS * change
+        value = (np.logaddexp(0, odds) - right * odds).sum() + firmness * change @ change / 2
+        return value, design.T @ (expit(odds) - right) + firmness * change
 
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B").x
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
