@@ -1,5 +1,6 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
+NETWORK ?= small
 BIN = .venv/bin
 
 .PHONY: demo test lint network models results
@@ -18,13 +19,15 @@ lint: .venv/.tools
 
 network: .venv/.product
 	$(BIN)/python -m pip install --quiet -e '.[training]'
-	$(BIN)/python -m training $(DATA)
+	$(BIN)/python -m training $(DATA) --network $(NETWORK)
 
 models: .venv/.product
 	$(BIN)/python -m training.models $(DATA)
 
 results: .venv/.product
-	$(BIN)/python -m benchmarks.accuracy $(DATA)
+	for part in accuracy rewriting questions speakers learning; do \
+		$(BIN)/python -m benchmarks.$$part $(DATA) || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

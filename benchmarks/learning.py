@@ -1,4 +1,4 @@
-"""Every figure of docs/learning-results.md, as Markdown. Name sections to get just those."""
+"""Every figure of docs/learning.md, as Markdown. Name sections to get just those."""
 
 import tempfile
 import time

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import torch
 import typer
@@ -15,6 +15,7 @@ from cocktail.networks.base import WEIGHTS_FILE, read_base
 from cocktail.networks.manifest import FOLDER
 from cocktail.networks.pieces import KINDS_OF_PIECES
 from training import corpora
+from training.encoder import Dense
 from training.export import export, usual_sizes
 from training.network import Network
 from training.recipes import RECIPES
@@ -46,7 +47,7 @@ def main(
     sample = passages["gum"][::10]
     if recipe.adapted and not torch.cuda.is_available():
         for name, usual in usual_sizes(learner, pieces, sample).items():
-            learner.encoder.get_submodule(name).use_integers(usual)
+            cast(Dense, learner.encoder.get_submodule(name)).use_integers(usual)
     train(learner.train(), passages, pieces, checkpoints / f"{network}.pt", seed)
     export(learner, base, pieces, sample, output)
 

@@ -50,8 +50,8 @@ class Dense(nn.Linear):
         rounded = self.integers if self.training else None
         product: Any = IntegerProduct if rounded else FloatProduct
         rows = input.squeeze(0)
-        outputs = product.apply(rows, *(rounded or [self.weight]), self.bias)
-        return (outputs.addmm_(rows @ self.down.T, self.up.T) if self.rank else outputs)[None]
+        base: Tensor = product.apply(rows, *(rounded or [self.weight]), self.bias)
+        return (base.addmm_(rows @ self.down.T, self.up.T) if self.rank else base)[None]
 
 
 def _norm(weights: Weights, name: str, frozen: bool) -> nn.LayerNorm:

@@ -152,3 +152,13 @@ def test_pdfs_that_cannot_be_read_are_refused_by_name(call, save, tmp_path):
         "cut.docx: b",
     ):
         assert message in printed.err
+
+
+def test_a_group_goes_through_conllu_as_split_ante(call, save, tmp_path):
+    save("a.txt", "Ada met Tom at noon. They had lunch.")
+    call("resolve a.txt --to conllu -o a.conllu")
+    assert "SplitAnte=d1.e2<d1.e1,d1.e3<d1.e1" in (tmp_path / "a.conllu").read_text()
+    call("convert a.conllu --to json -o a.json")
+    chains = json.loads((tmp_path / "a.json").read_text())["chains"]
+    assert [chain.get("members") for chain in chains] == [None, None, [[0, 3], [8, 11]]]
+    assert "SplitAnte=d1.e1<d1.e3,d1.e2<d1.e3" in call("convert a.json --to conllu").out

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from cocktail import CocktailError, CocktailWarning, Resolver
+from cocktail.formats.inputs import read_documents
 from cocktail.heuristics.model import load_model
 from cocktail.learning.candidates import foil_gain
-from cocktail.formats.inputs import read_documents
 from cocktail.learning.corpus import seems_partial
 from tests.marked import unmark
 

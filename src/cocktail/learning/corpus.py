@@ -62,7 +62,9 @@ def seems_partial(documents: Sequence[Document]) -> bool:
     marked: list[bool] = []
     for document in documents:
         starts = {mention.start for mention in document.markables}
-        marked += (m.start() in starts for m in re.finditer(rf"\b({forms}|He|She)\b", document.text))
+        marked += (
+            m.start() in starts for m in re.finditer(rf"\b({forms}|He|She)\b", document.text)
+        )
     words = sum(document.text.count(" ") for document in documents)
     return len(marked) >= max(10, _TELLING * words) and sum(marked) < _MOSTLY * len(marked)
 

@@ -10,7 +10,7 @@ from cocktail.errors import CocktailError
 from cocktail.files import complaint
 
 Unit: TypeAlias = Literal["sentence", "paragraph"]
-EDIT_CONFIDENCE = 0.65
+EDIT_CONFIDENCE = 0.7
 THIRD_PERSON, SPEAKERS = ("he", "she", "it", "they"), ("i", "we", "you")
 
 
