@@ -14,7 +14,7 @@ from cocktail.heuristics.model import FOLDER, SHIPPED, Model, Setting, load_mode
 from training.splits import split_gum, split_litbank
 
 _NOT_THE_PAPERS = ("group", "none-alone")  # assumptions that make links of their own
-_BOOTSTRAPPED = ("muc", "literary")  # the seeds were written for `general`, and it gains nothing
+_BOOTSTRAPPED = ("muc",)  # on dev, the others gain nothing from learned rules
 _THRESHOLDS: dict[str, dict[Setting, float]] = {
     "literary": {"predicted": 0.24},  # chosen on LitBank dev
     "paper": {"predicted": 0.2, "predicted-rules": 0.2},  # no rule lowers the line for pronouns

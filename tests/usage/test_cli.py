@@ -9,7 +9,7 @@ TEXT = "Nora Lind left. She waved."
 
 def test_chains_show_the_rule_behind_each_link(cli):
     listing = cli("resolve", stdin=TEXT).stdout
-    assert "1. Nora Lind (person)" in listing and "H2Pron" in listing
+    assert "1. Nora Lind (person)" in listing and "NewSubject" in listing
     assert 'matches "Nora Lind" at 0' in cli("resolve", "--explain", stdin=TEXT).stdout
     assert "No chains" in cli("resolve", stdin="").stdout
 
@@ -74,7 +74,7 @@ def test_bad_input_gets_one_line(cli, save, arguments, message):
     original = save("a.txt", TEXT)
     save("binary.txt", b"PK\x03\x04\x00\x00")
     save("latin.txt", b"one\ncaf\xe9")
-    if "docx" in arguments:
+    if "xlsx" in arguments:
         save("a.xlsx", b"PK")
     done = cli(*arguments.split(), status=1)
     assert message in done.stderr and done.stderr.count("\n") == 1

@@ -107,7 +107,7 @@ def test_the_buttons_stay_put_and_so_does_the_reader(long_page, view, width):
 
 @pytest.mark.parametrize("width", [1100, 360])
 def test_saved_corrections_reproduce_the_page(resolver, view, tmp_path, width):
-    text = f'{TEXT} Ada Quill sang, and she bowed.\n\n"Thank you," said Ada.'
+    text = f'{TEXT} Ada Quill sang and bowed.\n\n"Thank you," said Ada.'
     earlier = {"entities": [{"name": "Ada Quill", "aliases": ["Ada"]}]}
     page = view(resolver.resolve(text, hints=earlier).to_html(), width)
 

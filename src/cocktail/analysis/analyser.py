@@ -43,7 +43,8 @@ class Analysis:
     groups: dict[int, list[int]]  # for a "they" with no plural to take up, the people just before
     picked: Ints  # for "the former" and "the latter", the head word of what they pick; else -1
     asked: Flags  # for each mention, whether the user of a chat wrote it
-    topic: Flags  # and whether it is what they raise, or a pronoun that goes on with that
+    answered: Ints  # how many words others have written before it
+    topic: Flags  # whether it is what they raise, or a pronoun that goes on with that
 
     @property
     def scheme(self) -> str:
@@ -126,5 +127,6 @@ def analyse(
         groups=find_groups(words, mentions, speech.quotation) if "group" in assumed else {},
         picked=np.array([picked.get(head, -1) for head in mentions.head.tolist()], np.int32),
         asked=users[mentions.anchor],
+        answered=(~users).cumsum()[mentions.anchor],
         topic=np.isin(mentions.head, topics) | (users[mentions.anchor] & goes_on),
     )

@@ -328,7 +328,7 @@ def same_voice(p: Pairs) -> Flags:
 @relation
 def unanswered(p: Pairs) -> Flags:
     """in a chat, only the user has written since the antecedent"""
-    return p.same((~p.analysis.asked).cumsum())
+    return p.same(p.analysis.answered)
 
 
 @relation

@@ -22,6 +22,7 @@ from cocktail.networks.reading import Reading
 from cocktail.networks.store import locate
 
 _POINTERS = ("head", "first", "last")  # the choices that are words of the window
+_SHORT = 40  # words
 
 
 class Network:
@@ -64,10 +65,11 @@ class Network:
             found |= vars(parser.read(words, starts, paragraphs, all_known, scheme, threads))
             starts, all_known = found["starts_sentence"], True
             del found["vectors"]
-        found |= self._outputs(words, starts, paragraphs, all_known, scheme, threads)
+        own = self._outputs(words, starts, paragraphs, all_known, scheme, threads)
+        own["mention_chance"] = own["lone_chance"] + own["opening_chance"] + own["later_chance"]
+        # On a sentence or two, the parser is the better judge of what is a mention.
+        found = own | found if len(words) < _SHORT else found | own
         found["starts_sentence"] = found["starts_sentence"] > 0
-        lone = found.pop("lone_chance")
-        found["mention_chance"] = lone + found["opening_chance"] + found["later_chance"]
         return Reading(**{name: found[name] for name in Reading.__annotations__})
 
     def _outputs(
