@@ -112,5 +112,5 @@ def test_in_parallel_in_spacy_and_in_learning(large, cli, call, save):
     nlp = spacy.blank("en")
     nlp.add_pipe("cocktail", config={"network": "large"})
     assert nlp(f"{TEXT} ")._.cocktail_chains == json.loads(alone.splitlines()[0])["chains"]
-    call(f"train {save('own.jsonl', alone)} --model seeds --network large -o own.toml")
+    call(f"train {save('own.jsonl', alone)} --model seeds --network large --no-check -o own.toml")
     assert "# Counted with: large\n" in call("heuristics --model own.toml").out

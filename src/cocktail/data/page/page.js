@@ -131,7 +131,7 @@ function rename() {
     field.setCustomValidity(usable ? "" : "That cannot be a name.");
     if (field.reportValidity()) correct(current ?? first, text.pin(first, name, "name"));
   };
-  field.onkeydown = (event) => event.key === "Enter" && done();
+  field.addEventListener("keydown", (event) => event.key === "Enter" && done());
   details.querySelector(".actions").replaceChildren(field, button("Set name", done), button("Cancel", show));
   field.focus();
   field.select();
