@@ -35,7 +35,8 @@ def fit(parts: Sequence[Choices], firmness: tuple[float, float]) -> Correction:
     values = sparse.vstack([part.values for part in parts], "csr")
     names, signs = _numbered([row for part in parts for row in part.signs])
     # Each value counts by its usual size, so that one firmness suits any network.
-    sizes = np.sqrt(values.power(2).sum(0) / np.maximum((values != 0).sum(0), 1)) + 1e-3
+    uses = np.bincount(values.indices, minlength=values.shape[1])
+    sizes = np.sqrt(values.power(2).sum(0) / np.maximum(uses, 1)) + 1e-3
     scales = np.append(1 / sizes / firmness[0] ** 0.5, np.full(len(names), firmness[1] ** -0.5))
     design = sparse.hstack([values, signs], "csr", np.float32)
 
@@ -46,8 +47,13 @@ def fit(parts: Sequence[Choices], firmness: tuple[float, float]) -> Correction:
         value = weights @ weights / 2 - np.log(of_right).sum()
         return value, weights + scales * (slopes @ design)
 
-    options = {"maxiter": _STEPS, "ftol": 1e-5}
-    found = minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B", options=options)
+    found = minimize(
+        loss,
+        np.zeros(len(scales)),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": _STEPS, "ftol": 1e-5},
+    )
     layer, named = np.split(found.x * scales, [len(sizes)])
     kept = {n: round(w, 2) for n, w in zip(names, named.tolist(), strict=True) if abs(w) > _SLIGHT}
     return Correction(layer=tuple(layer.round(4).tolist()), signs=kept)
