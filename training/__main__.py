@@ -27,11 +27,12 @@ def main(
     network: Literal["small", "large"] = "small",
     output: Annotated[Path | None, Option(help="By default, the package's own folder.")] = None,
     checkpoints: Path = Path("build"),
-    steps: Annotated[int | None, Option(help="By default, the recipe's.")] = None,
+    steps: Annotated[int | None, Option(help="Of each stage; by default, the recipe's.")] = None,
     examples: Annotated[int | None, Option(help="The most to take from each corpus.")] = None,
     seed: int = 1,
 ) -> None:
-    recipe = replace(RECIPES[network], steps=steps or RECIPES[network].steps)
+    stages = (replace(stage, steps=steps or stage.steps) for stage in RECIPES[network].stages)
+    recipe = replace(RECIPES[network], stages=tuple(stages))
     base = Path(snapshot_download(recipe.base, allow_patterns=[WEIGHTS_FILE, *recipe.vocabulary]))
     output = output or FOLDER / network
     for folder in (output, checkpoints):
@@ -41,9 +42,10 @@ def main(
     pieces = KINDS_OF_PIECES[recipe.pieces](base if recipe.adapted else output)
     torch.manual_seed(seed)
     learner = Network(recipe, read_base(base / WEIGHTS_FILE, recipe.prefix, recipe.layers))
-    # WinoGrande's many sentences are each seen about once, so they are parsed when they are due.
-    passages = {name: list(islice(corpora.load(data, name), examples)) for name in recipe.shares}
-    passages |= {n: list(map(corpora.parsed, p)) for n, p in passages.items() if n != "winogrande"}
+    names = {name for stage in recipe.stages for name in stage.shares}
+    passages = {name: list(islice(corpora.load(data, name), examples)) for name in names}
+    # Those that are seen often are parsed once, and the rest when they are due.
+    passages |= {name: list(map(corpora.parsed, passages[name])) for name in ("litbank", "gap")}
     sample = passages["gum"][::10]
     if recipe.adapted and not torch.cuda.is_available():
         for name, usual in usual_sizes(learner, pieces, sample).items():

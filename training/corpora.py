@@ -1,8 +1,6 @@
 """The corpora as training examples."""
 
-import itertools
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,7 +16,9 @@ from cocktail.formats.gap import Question
 from cocktail.formats.inputs import read_documents
 from cocktail.formats.tokenised import TokenView
 from cocktail.networks.network import load_network
+from training import raw
 from training.examples import Choice, Example, Gold
+from training.hard_cases import hard_cases
 from training.splits import split_gap, split_gum, split_litbank
 from training.winogrande import winogrande
 
@@ -33,15 +33,21 @@ def load(data: Path, name: str) -> Iterator[Example]:
         "ewt": lambda: (
             part
             for document in read_documents([data / "ewt" / "train.conllu"])
-            for part in _chunks(example(document), 300)
+            for part in example(document).chunks(300)
         ),
         "litbank": lambda: (
             part
             for path in split_litbank(data / "litbank")[0]
-            for part in _chunks(litbank(data, path), 1000)
+            for part in litbank(data, path).chunks(1000)
         ),
         "gap": lambda: map(_gap, split_gap(data / "gap")[0]),
         "winogrande": lambda: winogrande(data / "winogrande" / "train.jsonl"),
+        "wikipedia": lambda: raw.records(data, "wikipedia-articles", "wikipedia-openings"),
+        "news": lambda: raw.records(data, "news"),
+        "manuals": lambda: raw.records(data, "policies", "software"),
+        "meetings": lambda: raw.records(data, "meetings"),
+        "books": lambda: raw.books(data),
+        "hard cases": hard_cases,
     }
     return readers[name]()
 
@@ -51,9 +57,11 @@ def parsed(passage: Example) -> Example:
     if passage.heads:
         return passage
     starts, paragraphs = np.array(passage.sentence_starts), np.array(passage.paragraph_starts)
-    reading = load_network("small").read(passage.words, starts, paragraphs, True, "ontonotes")
+    parser = load_network("small")
+    reading = parser.read(passage.words, starts, paragraphs, passage.all_starts, "ontonotes")
     return replace(
         passage,
+        sentence_starts=reading.starts_sentence.tolist(),
         tags=[TAGS[tag] for tag in reading.tag],
         heads=reading.head.tolist(),
         relations=[RELATIONS[relation] for relation in reading.relation],
@@ -141,7 +149,8 @@ def litbank(data: Path, path: Path) -> Example:
     quotations = [
         Gold(*extent(row), speakers.get(row[0], -1)) for row in rows("quotations", "QUOTE")
     ]
-    return replace(example(document), mentions={"litbank": golds}, quotations=quotations)
+    labels = {"litbank": golds}
+    return replace(example(document), mentions=labels, quotations=quotations, narrative=True)
 
 
 def _gap(snippet: Document) -> Example:
@@ -149,13 +158,3 @@ def _gap(snippet: Document) -> Example:
     assert isinstance(question, Question)
     names = [(*view.extent(span), right) for span, right in question.names]
     return replace(example(snippet), choice=Choice(view.extent(question.pronoun)[0], names))
-
-
-def _chunks(whole: Example, size: int) -> Iterator[Example]:
-    """Parts of about equal size, cut at sentence starts."""
-    total = len(whole.words)
-    count = max(round(total / size), 1)
-    starts = [place for place, start in enumerate(whole.sentence_starts) if start] + [total]
-    cuts = sorted({starts[bisect_left(starts, total * n // count)] for n in range(count + 1)})
-    for start, end in itertools.pairwise(cuts):
-        yield whole.cut(start, end)

@@ -12,10 +12,11 @@ from torch.nn import functional
 
 from cocktail.networks.base import Weights
 from cocktail.networks.pieces import SHAPES
-from training.products import FloatProduct, IntegerMatrix, IntegerProduct
+from training.products import FloatProduct, IntegerMatrix, IntegerProduct, RoundedProduct
 
 RANK = 32
 FAST_BFLOAT = torch.cpu._is_avx512_bf16_supported()  # emulated, it is slower than float32
+FAST_BYTES = torch.cpu._is_vnni_supported() and not FAST_BFLOAT
 
 
 def drop(values: Tensor, rate: float, training: bool) -> Tensor:
@@ -44,6 +45,9 @@ class Dense(nn.Linear):
         self.integers = IntegerMatrix(self.weight.T, usual), back
 
     def forward(self, input: Tensor) -> Tensor:
+        if not self.frozen and FAST_BYTES and input.is_cpu and torch.is_grad_enabled():
+            learned: Tensor = RoundedProduct.apply(input[0], self.weight, self.bias)
+            return learned[None]
         if not self.frozen or not input.is_cpu or torch.is_autocast_enabled("cpu"):
             outputs = super().forward(input)
             return outputs + input @ self.down.T @ self.up.T if self.rank else outputs

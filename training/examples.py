@@ -1,7 +1,12 @@
 """Annotated passages, as a network learns from them."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
+
+from cocktail.arrays import Floats, Ints
 
 
 class Gold(NamedTuple):
@@ -16,6 +21,14 @@ class Choice(NamedTuple):
 
     pronoun: int
     names: list[tuple[int, int, bool]]
+
+
+class Lesson(NamedTuple):
+    """A teacher's outputs, by the names of its manifest: a row for each scheme, by word."""
+
+    choices: dict[str, Ints]
+    chances: dict[str, Floats]
+    vectors: Floats
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,22 @@ class Example:
     groups: dict[int, list[int]] = field(default_factory=dict)  # GUM's chains, and their members'
     choice: Choice | None = None
     swapped: bool = False
+    all_starts: bool = True  # else the parser finds the rest
+    teachable: bool = True
+    narrative: bool = False
+    lesson: Lesson | None = None
+
+    @property
+    def labelled(self) -> bool:
+        return bool(self.gold_syntax or self.mentions or self.choice)
+
+    def chunks(self, size: int) -> Iterator["Example"]:
+        """Parts of about equal size, cut at sentence starts."""
+        total = len(self.words)
+        count = max(round(total / size), 1)
+        starts = [place for place, start in enumerate(self.sentence_starts) if start] + [total]
+        cuts = sorted({starts[bisect_left(starts, total * n // count)] for n in range(count + 1)})
+        return (self.cut(start, end) for start, end in pairwise(cuts))
 
     def cut(self, start: int, end: int) -> "Example":
         """The part between two sentence starts, as if it were the whole text."""

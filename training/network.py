@@ -8,7 +8,7 @@ from cocktail.english.labels import ENTITY_TYPES, RELATIONS, SCHEMES, TAGS
 from cocktail.networks.base import Weights
 from cocktail.networks.features import FEATURES
 from training.encoder import Encoder, drop
-from training.recipes import Recipe
+from training.recipes import RECIPES, Recipe
 
 NEVER = -1e4
 # What a word is in a scheme: the anchor of no mention, of a lone one, of a first or of a later one.
@@ -139,6 +139,8 @@ class Network(nn.Module):
         self.vector = nn.Linear(width, recipe.vector)
         self.antecedents = AntecedentScorer(recipe.vector, recipe.product, recipe.hidden)
         self.speakers, self.members = TieScorer(recipe.vector), TieScorer(recipe.vector)
+        if teacher := recipe.stages[-1].teacher:  # for training only, to guess its vectors
+            self.echo = nn.Linear(width, RECIPES[teacher].vector)
 
     def words(self, states: Tensor, first_piece: Tensor, last_piece: Tensor) -> Tensor:
         pooled = states.index_select(0, first_piece) + states.index_select(0, last_piece)

@@ -1,7 +1,6 @@
-"""The losses of one training step, each taken wherever a passage has labels for it."""
+"""The losses of one training step."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
 from random import Random
 
 import numpy as np
@@ -9,24 +8,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from cocktail.analysis.quotations import find_quotations
-from cocktail.arrays import number
-from cocktail.english.heads import anchor_of
-from cocktail.english.labels import ENTITY_TYPES, RELATIONS, SCHEMES, TAGS
-from cocktail.networks.features import Overlap, Spans, candidates, pair_features, stem
 from cocktail.networks.pieces import Pieces
-from training import ties
 from training.encoder import FAST_BFLOAT
-from training.examples import Choice, Example, Gold
-from training.network import NEVER, STATUSES, USES_OF_IT, Network, geometry
+from training.examples import Example
+from training.labels import Labelled
+from training.lessons import Pupil
+from training.network import Network
+from training.passage import Losses, Passage
+from training.teacher import Teacher
 
-NO_LABEL = -100
 _COMMON_PIECES = 2100  # the first in either vocabulary, which are never masked
-Losses = defaultdict[str, list[Tensor]]
 
 
 def step_loss(
-    network: Network, pieces: Pieces, batch: list[Example], random: Random
+    network: Network, pieces: Pieces, batch: list[Example], random: Random, teacher: Teacher | None
 ) -> dict[str, Tensor]:
     """The weighted mean of each loss over a batch."""
     recipe = network.recipe
@@ -53,9 +48,8 @@ def step_loss(
         return functional.pad(torch.from_numpy(np.concatenate(parts)), (0, sizes[-1] * (not shift)))
 
     ids = joined("pieces")
-    ids = ids.masked_fill(
-        (torch.rand(len(ids)) < 0.03) & (ids > _COMMON_PIECES) & (not recipe.adapted), pieces.mask
-    )
+    if network.training and not recipe.adapted:
+        ids = ids.masked_fill((torch.rand(len(ids)) < 0.03) & (ids > _COMMON_PIECES), pieces.mask)
     places = torch.cat([torch.arange(size) for size in sizes])
     with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT):
         shapes = joined("shapes") if "shapes" in inputs[0] else None
@@ -64,221 +58,12 @@ def step_loss(
     losses: Losses = defaultdict(list)
     parts = torch.split(words, [len(example.words) for example in batch])
     for example, part, cuts, starts_told in zip(batch, parts, windows, told, strict=True):
-        Passage(network, example, part, cuts, losses).learn(random, starts_told)
+        passage = Passage(network, example, part, cuts, losses)
+        Labelled(passage).learn(random, starts_told)
+        if teacher and example.lesson:
+            Pupil(passage, example.lesson, teacher).learn(random)
     merged = {name: torch.cat(values) for name in recipe.weights if (values := losses[name])}
     return {
         name: recipe.weights[name] * values.sum() / max(len(values), 8)
         for name, values in merged.items()
     }
-
-
-@dataclass
-class Passage:
-    network: Network
-    example: Example
-    words: Tensor
-    windows: list[slice]
-    losses: Losses
-
-    def learn(self, random: Random, starts_told: bool) -> None:
-        example = self.example
-        starts, paragraphs = np.array(example.sentence_starts), np.array(example.paragraph_starts)
-        self.sentence = torch.from_numpy(starts).cumsum(0) - 1
-        self.quotation = find_quotations(example.words, starts, paragraphs)
-        self.geometry = [geometry(self.sentence[window]) for window in self.windows]
-        self.scores = self.network.word_scores(self.words)
-        self.status = self.scores["status"].view(-1, len(SCHEMES), len(STATUSES))
-        self.mention_chance = 1 - self.status.detach().softmax(2)[:, :, 0]
-        if example.gold_syntax:
-            self._syntax()
-            if not starts_told:
-                self._add("start", self.scores["start"], list(map(int, example.sentence_starts)))
-        if not example.mentions and not example.choice:
-            return
-        self.vectors = self.network.vector(self.words)
-        for scheme, golds in example.mentions.items():
-            self._scheme(scheme, golds, random)
-        if example.choice:
-            personal = stem(example.words[example.choice.pronoun]) in ("he", "she")
-            scheme = random.choice(["ontonotes", "ontonotes", "muc", *["litbank"] * personal])
-            self._choice(example.choice, SCHEMES.index(scheme))
-
-    def _add(self, name: str, scores: Tensor, labels: list[int] | Tensor) -> None:
-        labels = torch.as_tensor(labels)
-        loss = functional.cross_entropy(scores, labels, reduction="none")
-        self.losses[name].append(loss[labels != NO_LABEL])
-
-    def _syntax(self) -> None:
-        example, network = self.example, self.network
-        self._add("tag", self.scores["tag"], [TAGS.index(tag) for tag in example.tags])
-        for window, (distances, apart) in zip(self.windows, self.geometry, strict=True):
-            syntax = network.syntax(self.words[window])
-            heads = torch.tensor(example.heads[window]) - window.start
-            outside = (heads < 0) | (heads >= len(heads))
-            arcs = network.arc_scores(syntax, distances, apart)
-            self._add("arc", arcs, heads.masked_fill(outside, NO_LABEL))
-            relations = network.relation_scores(syntax, heads.clamp(0, len(heads) - 1))
-            self._add("relation", relations, list(map(RELATIONS.index, example.relations[window])))
-
-    def _anchor(self, first: int, last: int) -> int:
-        return anchor_of(first, last, self.example.heads, self.example.relations)
-
-    def _scheme(self, name: str, golds: list[Gold], random: Random) -> None:
-        scheme = SCHEMES.index(name)
-        longest_first = sorted(golds, key=lambda gold: gold.first - gold.last)
-        by_anchor = dict(sorted({self._anchor(g.first, g.last): g for g in longest_first}.items()))
-        sizes, seen = Counter(gold.chain for gold in by_anchor.values()), set()
-        status, types = [0] * len(self.words), [NO_LABEL] * len(self.words)
-        for anchor, gold in by_anchor.items():
-            place = "later" if gold.chain in seen else "opening"
-            status[anchor] = STATUSES.index("lone" if sizes[gold.chain] == 1 else place)
-            seen.add(gold.chain)
-            if gold.type:
-                types[anchor] = ENTITY_TYPES.index(gold.type)
-        self._add("status", self.status[:, scheme], status)
-        self._add("type", self.scores["type"], types)
-        self._genders(by_anchor)
-        extents = self._extents(scheme, by_anchor)
-        chains = {anchor: gold.chain for anchor, gold in by_anchor.items()}
-        given = random.random() < (0.6 if name == "ontonotes" else 0.2)
-        if given:
-            marked = [(anchor, gold.first, gold.last) for anchor, gold in by_anchor.items()]
-            self._antecedents(2 * scheme + 1, marked, chains)
-        if not given or name == "ontonotes":
-            found = [extents[anchor] for anchor in self._anchors(scheme, chains)]
-            self._antecedents(2 * scheme, found, chains)
-        tied = self.network, self.vectors, self.example, chains, self.quotation
-        if name == "muc":
-            self._uses_of_it(by_anchor)
-            self.losses["member"] += ties.member_losses(*tied)
-        if name == "litbank":
-            self.losses["speaker"] += ties.speaker_losses(*tied)
-
-    def _uses_of_it(self, by_anchor: dict[int, Gold]) -> None:
-        """An "it" that GUM leaves unmarked is nothing; one in a verb's chain is an event."""
-        example = self.example
-        clauses = {
-            gold.chain for anchor, gold in by_anchor.items() if example.tags[anchor][0] == "V"
-        }
-        labels = [NO_LABEL] * len(example.words)
-        for word in (n for n, form in enumerate(example.words) if form.lower() == "it"):
-            gold = by_anchor.get(word)
-            use = "nothing" if not gold else "event" if gold.chain in clauses else "thing"
-            labels[word] = USES_OF_IT.index(use)
-        self._add("it", self.scores["it"], labels)
-
-    def _anchors(self, scheme: int, needed: dict[int, int]) -> list[int]:
-        chances = self.mention_chance[:, scheme]
-        best = chances.topk(int(len(chances) * 0.33))
-        return sorted({*best.indices[best.values > (0.25 if scheme else 0.04)].tolist(), *needed})
-
-    def _genders(self, by_anchor: dict[int, Gold]) -> None:
-        """A name takes the gender of the pronouns in its chain."""
-        pronouns: dict[int, set[str]] = defaultdict(set)
-        for anchor, gold in by_anchor.items():
-            pronouns[gold.chain] |= {stem(self.example.words[anchor])} & {"he", "she"}
-        labels = [NO_LABEL] * len(self.words)
-        for anchor, gold in by_anchor.items():
-            if self.example.tags[anchor] == "NNP" and len(pronouns[gold.chain]) == 1:
-                labels[anchor] = int("she" in pronouns[gold.chain])
-        if not self.example.swapped:
-            self._add("gender", self.scores["gender"], labels)
-
-    def _extents(self, scheme: int, by_anchor: dict[int, Gold]) -> list[tuple[int, int, int]]:
-        """Learn the extents of the gold mentions, and predict one for every word."""
-        predicted: list[tuple[int, int, int]] = []
-        for window, (distances, apart) in zip(self.windows, self.geometry, strict=True):
-            both = self.network.extent_scores(
-                self.words[window], torch.tensor([scheme]), distances, apart
-            )
-            anchors = range(window.start, window.stop)
-            for side, scores in enumerate(both):
-                labels = [NO_LABEL] * len(anchors)
-                for row, anchor in enumerate(anchors):
-                    edge = (
-                        (by_anchor[anchor].first, by_anchor[anchor].last)[side]
-                        if anchor in by_anchor
-                        else -1
-                    )
-                    if edge in anchors and not apart[row, edge - window.start]:
-                        labels[row] = edge - window.start
-                self._add("extent", scores, labels)
-            edges = [(scores.argmax(1) + window.start).tolist() for scores in both]
-            predicted += zip(anchors, *edges, strict=True)
-        return predicted
-
-    def _pair_scores(self, mode: int, extents: list[tuple[int, int, int]]) -> tuple[Tensor, Tensor]:
-        """A square of scores, by anaphor and antecedent, and the scores for having none."""
-        example = self.example
-        spans = Spans.describe(
-            extents,
-            example.words,
-            self.example.tags,
-            heads=np.array(example.heads),
-            sentence=self.sentence.numpy(),
-            speaker=number(example.speakers),
-            quotation=self.quotation,
-        )
-        rows = candidates(spans.cores())
-        i, j = np.nonzero(rows >= 0)[0], rows[rows >= 0].astype(np.int64)
-        features = torch.from_numpy(pair_features(spans, i, j, Overlap.of(spans, i, j)))
-        pairs = torch.from_numpy(i), torch.from_numpy(j)
-        vectors = self.vectors[torch.from_numpy(spans.anchor).long()]
-        scores, alone, _ = self.network.antecedents(vectors, torch.tensor([mode]), *pairs, features)
-        return torch.full((len(extents),) * 2, NEVER).index_put(pairs, scores), alone
-
-    def _antecedents(
-        self, mode: int, extents: list[tuple[int, int, int]], chains: dict[int, int]
-    ) -> None:
-        if len(extents) < 2:
-            return
-        scores, alone = self._pair_scores(mode, extents)
-        chain = torch.tensor([chains.get(anchor, -1 - anchor) for anchor, _, _ in extents])
-        right = (chain[None] == chain[:, None]) & (scores > NEVER)
-        options = torch.cat([scores, alone[:, None]], 1).log_softmax(1)
-        right = torch.cat([right, ~right.any(1, keepdim=True)], 1)
-        self.losses["antecedent"].append(-options.masked_fill(~right, NEVER).logsumexp(1))
-
-    def _choice(self, choice: Choice, scheme: int) -> None:
-        """Only two names are labelled, so other pronouns and nouns stay out of the contest."""
-        words = self.example.words
-        names = {self._phrase_anchor(first, last): right for first, last, right in choice.names}
-        anchors = self._anchors(scheme, dict.fromkeys([choice.pronoun, *names], 0))
-        with torch.no_grad():
-            extents = self._extents(scheme, {})
-        scores, alone = self._pair_scores(2 * scheme, [extents[anchor] for anchor in anchors])
-        row = anchors.index(choice.pronoun)
-        options = torch.maximum(scores[row], scores[:, row])
-        verdict = {words[w]: right for a, b, right in choice.names for w in range(a, b + 1)}
-        right: list[int] = []
-        wrong: list[int] = []
-        for column, anchor in enumerate(anchors):
-            if anchor in names or (words[anchor] in verdict and self.example.tags[anchor] == "NNP"):
-                (right if names.get(anchor, verdict.get(words[anchor])) else wrong).append(column)
-            elif self.example.tags[anchor] == "NNP" and any(names.values()):
-                wrong.append(column)
-        good, bad = options[right], torch.cat([options[wrong], alone[row, None]])
-        if not right:
-            others = [column for column in range(len(anchors)) if column not in wrong]
-            good, bad = torch.cat([options[others], alone[row, None]]), options[wrong]
-        if len(bad) and good.max() > NEVER:
-            self.losses["choice"].append(
-                functional.softplus(bad.logsumexp(0) - good.logsumexp(0))[None]
-            )
-        if not self.example.swapped and stem(words[choice.pronoun]) in ("he", "she"):
-            gender = int(stem(words[choice.pronoun]) == "she")
-            for anchor in (
-                anchor
-                for anchor, right in names.items()
-                if right and self.example.tags[anchor] == "NNP"
-            ):
-                self._add("gender", self.scores["gender"][anchor, None], [gender])
-
-    def _phrase_anchor(self, first: int, last: int) -> int:
-        """GAP marks the bare name, where a mention takes in the noun that it stands beside."""
-        anchor = self._anchor(first, last)
-        return (
-            self.example.heads[anchor]
-            if self.example.relations[anchor] in ("appos", "flat")
-            else anchor
-        )

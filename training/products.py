@@ -85,3 +85,42 @@ class IntegerProduct(torch.autograd.Function):
     def backward(context: Any, *slopes: Tensor) -> tuple[Tensor, None, None, None]:
         back: IntegerMatrix = context.back
         return back.times(slopes[0].contiguous(), torch.zeros_like(back.steps)), None, None, None
+
+
+class RoundedProduct(torch.autograd.Function):
+    """For a matrix that is learned. With VNNI, its three products take a third of the time."""
+
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        context.rounded = (rows, row_steps), (matrix, steps) = _signed(inputs), _signed(weight)
+        scaled: Tensor = _scaled(
+            torch._int_mm(rows, matrix.T), row_steps, steps[:, 0], bias.detach()
+        )
+        return scaled
+
+    @staticmethod
+    def backward(context: Any, *slopes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        (rows, row_steps), (matrix, steps) = context.rounded
+        by_row, by_column, total = _signed_slopes(slopes[0].contiguous(), row_steps, steps[:, 0])
+        of_inputs = _times(torch._int_mm(by_row[0], matrix), by_row[1])
+        return of_inputs, _times(torch._int_mm(by_column[0].T, rows), by_column[1].T), total
+
+
+def _to_bytes(values: Tensor, axis: int) -> tuple[Tensor, Tensor]:
+    steps = values.abs().amax(axis, keepdim=True) / 127 + 1e-20
+    return (values * (1 / steps)).round().to(torch.int8), steps
+
+
+@torch.compile(dynamic=True)
+def _signed(rows: Tensor) -> tuple[Tensor, Tensor]:
+    return _to_bytes(rows.detach(), 1)
+
+
+@torch.compile(dynamic=True)
+def _signed_slopes(slopes: Tensor, row_steps: Tensor, steps: Tensor) -> Any:
+    return _to_bytes(slopes * steps, 1), _to_bytes(slopes * row_steps, 0), slopes.sum(0)
+
+
+@torch.compile(dynamic=True)
+def _times(sums: Tensor, steps: Tensor) -> Tensor:
+    return sums * steps

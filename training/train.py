@@ -1,11 +1,12 @@
 """The training loop: seeded, with a checkpoint to resume from."""
 
-import itertools
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -16,35 +17,28 @@ from training.examples import Example
 from training.network import Network
 from training.objective import step_loss
 from training.prune import narrow_to, prune
-from training.recipes import Recipe
+from training.recipes import Recipe, Stage
+from training.schedule import schedule
+from training.teacher import Teacher
 
-WORDS_A_STEP = 520  # at least; a document of GUM or LitBank has about 900
-PRUNED_AFTER = 0.455  # of the steps; the rest make up for what pruning costs
+PRUNED_AFTER = 0.455  # of the first stage's steps; the rest make up for what pruning costs
 SAVED_EVERY = 50
+VARIED = 0.3  # of the unlabelled passages, which are mostly seen too seldom to be learned by heart
 
 
-def schedule(corpora: dict[str, list[Example]], recipe: Recipe, seed: int) -> list[list[Example]]:
-    """The batch of every step, so that a resumed run goes on exactly as an unbroken one."""
-    random = Random(seed)
-    queues: dict[str, list[Example]] = defaultdict(list)
-    batches = []
-    for name in random.choices(list(recipe.shares), list(recipe.shares.values()), k=recipe.steps):
-        batch: list[Example] = []
-        while sum(len(example.words) for example in batch) < WORDS_A_STEP:
-            queue = queues[name]
-            queue += [] if queue else random.sample(corpora[name], len(corpora[name]))
-            batch += _parts(queue.pop(), random)
-        batches.append(batch)
-    return batches
+class Step(NamedTuple):
+    stage: Stage
+    scale: float  # of the stage's rates
+    batch: list[Example]
 
 
-def _parts(example: Example, random: Random) -> list[Example]:
-    """Now and then a document is cut into short texts, since users bring those too."""
-    if not example.mentions or random.random() > 0.2:
-        return [example]
-    starts = [index for index, start in enumerate(example.sentence_starts) if start][1:]
-    cuts = [0, *sorted(random.sample(starts, len(starts) // 7)), len(example.words)]
-    return [example.cut(start, end) for start, end in itertools.pairwise(cuts)]
+def _steps(corpora: dict[str, list[Example]], recipe: Recipe, seed: int) -> Iterator[Step]:
+    for stage in recipe.stages:
+        whole = _last_unpruned(recipe) if stage is recipe.stages[0] else stage.steps
+        for step, batch in enumerate(schedule(corpora, stage, seed), 1):
+            warmth = (step - whole) / 0.01 if step > whole else step / 0.03
+            cooling = (stage.steps + 1 - step) / (0.75 * stage.steps)
+            yield Step(stage, min(warmth / stage.steps, 1, cooling), batch)
 
 
 def _optimiser(network: Network) -> torch.optim.AdamW:
@@ -77,7 +71,8 @@ def _save(network: Network, optimiser: torch.optim.AdamW, step: int, checkpoint:
 
 
 def _last_unpruned(recipe: Recipe) -> int:
-    return round(PRUNED_AFTER * recipe.steps) if recipe.neurons else recipe.steps
+    steps = recipe.stages[0].steps
+    return round(PRUNED_AFTER * steps) if recipe.neurons else steps
 
 
 def train(
@@ -85,24 +80,31 @@ def train(
 ) -> None:
     torch.set_flush_denormal(True)
     recipe = network.recipe
-    steps, last_whole = recipe.steps, _last_unpruned(recipe)
+    steps = sum(stage.steps for stage in recipe.stages)
+    labelled = [corpora[name] for name in recipe.stages[0].shares]
+    teachers = {
+        s.teacher: Teacher(s.teacher, checkpoint.parent) for s in recipe.stages if s.teacher
+    }
     done, optimiser = restore(network, checkpoint)
-    augmenter = Augmenter(example for corpus in corpora.values() for example in corpus)
+    augmenter = Augmenter(example for corpus in labelled for example in corpus)
     recent: dict[str, list[float]] = defaultdict(list)
     words, began = 0, time.monotonic()
-    for step, batch in enumerate(schedule(corpora, recipe, seed)[done:], done + 1):
-        if step == last_whole + 1:
-            prune(network, pieces, (x for corpus in corpora.values() for x in corpus[::8]))
-            optimiser = _optimiser(network.train())
+    remaining = islice(_steps(corpora, recipe, seed), done, None)
+    for step, (stage, scale, batch) in enumerate(remaining, done + 1):
+        if recipe.neurons and step == _last_unpruned(recipe) + 1:
+            prune(network, pieces, (x for corpus in labelled for x in corpus[::8]))
+            optimiser = _optimiser(network)
         random = Random(f"{seed} {step}")
         torch.manual_seed(random.getrandbits(32))
-        warmth = (step - last_whole) / 0.01 if step > last_whole else step / 0.03
-        scale = min(warmth / steps, 1, (steps + 1 - step) / (0.75 * steps))
-        rates = recipe.encoder_rate, recipe.head_rate
+        rates = stage.encoder_rate, stage.head_rate
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * scale
-        varied = [augmenter.vary(parsed(example), random) for example in batch]
-        losses = step_loss(network, pieces, varied, random)
+        teacher = teachers.get(stage.teacher or "")
+        batch = list(map(teacher.taught if teacher else parsed, batch))
+        network.train(batch[0].labelled)  # dropout only slows the copying of a teacher
+        if network.training or random.random() < VARIED:
+            batch = [augmenter.vary(example, random) for example in batch]
+        losses = step_loss(network, pieces, batch, random, teacher)
         optimiser.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
