@@ -172,14 +172,16 @@ class Labelled:
                 (right if names.get(anchor, verdict.get(words[anchor])) else wrong).append(column)
             elif self.example.tags[anchor] == "NNP" and any(names.values()):
                 wrong.append(column)
-        good, bad = options[right], torch.cat([options[wrong], alone[row, None]])
+        others = [column for column in range(len(anchors)) if column not in wrong]
         if not right:
-            others = [column for column in range(len(anchors)) if column not in wrong]
-            good, bad = torch.cat([options[others], alone[row, None]]), options[wrong]
-        if len(bad) and good.max() > NEVER:
-            self.losses["choice"].append(
-                functional.softplus(bad.logsumexp(0) - good.logsumexp(0))[None]
+            self._prefer(torch.cat([options[others], alone[row, None]]), options[wrong])
+        elif (name := min(right)) > row:  # "In her youth, Ada": the name takes the pronoun up
+            self._prefer(torch.cat([scores[row, others], alone[row, None]]), scores[row, wrong])
+            self._prefer(
+                scores[name, row, None], torch.cat([scores[name, wrong], alone[name, None]])
             )
+        else:
+            self._prefer(options[right], torch.cat([options[wrong], alone[row, None]]))
         if not self.example.swapped and stem(words[choice.pronoun]) in ("he", "she"):
             gender = int(stem(words[choice.pronoun]) == "she")
             for anchor in (
@@ -188,6 +190,11 @@ class Labelled:
                 if right and self.example.tags[anchor] == "NNP"
             ):
                 self._add("gender", self.scores["gender"][anchor, None], [gender])
+
+    def _prefer(self, good: Tensor, bad: Tensor) -> None:
+        if len(bad) and good.max() > NEVER:
+            loss = functional.softplus(bad.logsumexp(0) - good.logsumexp(0))
+            self.losses["choice"].append(loss[None])
 
     def _phrase_anchor(self, first: int, last: int) -> int:
         """GAP marks the bare name, where a mention takes in the noun that it stands beside."""

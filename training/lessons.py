@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from cocktail.english.labels import SCHEMES
 from cocktail.networks.features import stem
-from training import ties
 from training.examples import Lesson
 from training.network import NEVER, STATUSES, USES_OF_IT
 from training.passage import Extents, Passage
 from training.teacher import Teacher
+from training.ties import Ties, opened, tie_scores, within_reach
 
 WARMTH = 1.5  # softens both sides' scores, so that the order of the losers is learned too
 PRONOUN_WEIGHT = 2.0  # of the third person, which is what gets rewritten
@@ -109,12 +109,11 @@ class Pupil:
         passage, scheme = self.passage, SCHEMES.index("litbank")
         people = self.lesson.chances["person"][scheme] > 0.3
         anchors = np.flatnonzero((self.mention[:, scheme].numpy() > 0.5) & people)
-        quotation, theirs = passage.quotation, torch.from_numpy(self.lesson.vectors)
+        quotation = passage.quotation
         for first in np.unique(quotation[quotation >= 0]).tolist():
-            edges = first, int(np.flatnonzero(quotation == first)[-1])
-            if (near := anchors[ties.within_reach(anchors, edges)]).size:
-                place = edges, near, ties.turns(quotation), quotation
-                inputs = {n: x.numpy() for n, x in ties.tie_inputs(theirs, *place).items()}
-                (taught,) = self.teacher.score("speakers", **inputs)
-                scores = passage.network.speakers(**ties.tie_inputs(passage.vectors, *place))
+            last = int(np.flatnonzero(quotation == first)[-1])
+            if (near := anchors[within_reach(anchors, first, last)]).size:
+                ties = Ties(first, last, near, opened(quotation), quotation)
+                (taught,) = self.teacher.score("speakers", **ties.inputs(self.lesson.vectors))
+                scores = tie_scores(passage.network.speakers, passage.vectors, ties)
                 self._add("speaker", _softened(scores, torch.from_numpy(taught))[None])

@@ -58,7 +58,7 @@ RECIPES = {
         stages=(
             Stage(5600, 2.5e-4, 1.2e-3, {"gum": 0.40, "litbank": 0.17, "ewt": 0.26, "gap": 0.17}),
             Stage(
-                9000,
+                7000,
                 2e-4,
                 8e-4,
                 {"gum": 0.13, "litbank": 0.06, "ewt": 0.11, "gap": 0.09, "hard cases": 0.025}
@@ -69,7 +69,7 @@ RECIPES = {
             ),
         ),
         weights={"start": 3.0, "tag": 0.7, "arc": 1.0, "relation": 1.0, "type": 0.15}
-        | {"gender": 0.05, "extent": 0.3, "status": 1.0, "antecedent": 0.5, "choice": 0.25}
+        | {"gender": 0.05, "extent": 0.3, "status": 1.0, "antecedent": 0.5, "choice": 0.4}
         | _LATER_HEADS
         | {"taught status": 4.0, "taught extent": 0.5, "taught antecedent": 1.5}
         | {"taught vector": 1.5, "taught type": 0.1, "taught gender": 0.05}

@@ -16,7 +16,8 @@ RULES = {rule.name: rule for rule in SEEDS.heuristics}
 # Listed by hand, so that a constraint which is removed is missed.
 CONSTRAINTS = """NotCoargument NotFellowObject NotWithinItself NotWithinGroup NotWholeGroup NotAThing
 NotInContrast NotTheQuestion NotAnyoneNamed NotAnotherBody NotOneOfAGroup NotALongerName
-NotSpeakerAndListener NotListenerAndSpeaker NotSpeakerAsOther NotOtherAsSpeaker SpeakerFollows OneGender
+NotSpeakerAndListener NotListenerAndSpeaker NotSpeakerAsOther NotOtherAsSpeaker SpeakerFollows
+NameFollows OneGender
 OneSpeaker SpeakerNotOther NarratorNotNamed NarratorNotQuoted DifferentNames MainCharacters""".split()
 OF_THE_PAPERS_SCHEME = {"H1Nom", "NameForNoun", "PredicateNominal", "RelativeAdjacent"}
 ANYTHING = Heuristic(name="Anything")

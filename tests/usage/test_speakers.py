@@ -55,3 +55,16 @@ def test_a_speaker_named_once_is_a_chain_but_not_in_a_corpus_format(call, save):
 def test_a_narrator_is_known_by_what_others_call_them():
     talk = '"It is late," said I.\n\n"You are right, Harker," said Ada Quill.\n\n'
     assert speakers(Resolver.load("literary").resolve(talk * 3))[0] == "Harker"
+
+
+def test_a_narrator_stays_one_after_a_long_speech_to_them():
+    speech = "You came late, and you left early. " * 30
+    text = f'I sat down.\n\n"{speech}" said Ada Quill to me.\n\n"{speech}" she went on.\n\nI rose.'
+    chains = Resolver.load("literary").resolve(text).chains
+    assert any({0, text.rindex("I rose")} <= {m.start for m in chain.mentions} for chain in chains)
+
+
+def test_a_much_used_title_is_the_character_who_bears_it():
+    opening = "Colonel Ashby lived alone.\n\n" + "The bells rang in the town. " * 40
+    text = opening + '\n\nAda rose.\n\n"Go," said the Colonel.' * 12
+    assert set(speakers(Resolver.load("literary").resolve(text))) == {"Colonel Ashby"}

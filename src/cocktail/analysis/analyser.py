@@ -61,6 +61,8 @@ class Analysis:
             "topic": (self.topic.astype(int) - 1).tolist(),
             "defined": self.defined.tolist(),
             "cast": self.cast.member.tolist(),
+            # A long speech to "you" would else hide its listener's last "I".
+            "self": np.where(self.mentions.person == 1, self.speech.party, -1).tolist(),
             "party": self.speech.party.tolist(),
             "initials": spans.initials.tolist(),
             "text": np.where(nominal, spans.text, -1).tolist(),

@@ -134,11 +134,11 @@ def find_cast(mentions: Mentions, assumed: Assumptions) -> Cast:
     for form in sorted(people, key=fuller_first):
         member[uses[form]] = grouper.place(names[form], len(uses[form]))
     for form in others:
-        member[uses[form]] = len(grouper.characters)
-        name = names[form]
-        grouper.characters.append(
-            Character(count=len(uses[form]), thing=name.words, suffix=name.number)
-        )
+        name, count = names[form], len(uses[form])
+        bearer = grouper.bearer(name) if "title-bearer" in assumed else -1
+        member[uses[form]] = bearer if bearer >= 0 else len(grouper.characters)
+        if bearer < 0:
+            grouper.characters.append(Character(count=count, thing=name.words, suffix=name.number))
     return Cast(member, tuple(grouper.characters))
 
 
@@ -168,6 +168,15 @@ class _Grouper:
         for word in filter(None, (new.given, new.surname)):
             self.by_word[word].append(number)
         return number
+
+    def bearer(self, name: Name) -> int:
+        """For a title alone, such as "the Colonel", the character who is known by it; else -1."""
+        title = lexicon.TITLE_SPELLINGS.get(name.family, name.family)
+        if name.given or name.number or name.family in lexicon.ANYONES_TITLES:
+            return -1
+        bearers = [n for n, each in enumerate(self.characters) if each.title == title]
+        bearers = self._commonest(bearers) if bearers else bearers
+        return bearers[0] if len(bearers) == 1 else -1
 
     def _parse(self, name: Name, count: int) -> Character:
         new = Character(
@@ -245,6 +254,11 @@ class _Grouper:
         if not new.given and all(characters[n].title for n in fitting):
             fitting = [n for n in fitting if characters[n].likely_gender != SHE] or fitting
         fitting = [n for n in fitting if characters[n].given == new.given != ""] or fitting
+        return self._commonest(fitting)
+
+    def _commonest(self, fitting: list[int]) -> list[int]:
+        """One who is named far more often than all the others together; else all of them."""
+        characters = self.characters
         first, *others = sorted(fitting, key=lambda n: -characters[n].count)
         clear = characters[first].count >= 3 * sum(characters[n].count for n in others)
         return [first] if clear else fitting

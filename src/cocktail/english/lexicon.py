@@ -42,6 +42,7 @@ CONTRASTS: list[list[str]] = [row.split() for row in _LISTS["contrasts"]]
 NAMING_VERBS, ROLE_ENDINGS = _listed("naming_verbs"), tuple(sorted(_listed("role_endings")))
 INTERROGATIVES = _listed("interrogatives")
 EXCLUSIVE_TITLES = [set(pair.split("/")) for pair in _listed("exclusive_titles")]
+ANYONES_TITLES = _listed("anyones_titles")
 INDEFINITE_ARTICLES = _listed("indefinite_articles")
 ADDRESSING_PREPOSITIONS = _listed("addressing_prepositions")
 LOCATING_PREPOSITIONS = _listed("locating_prepositions")

@@ -16,6 +16,7 @@ from cocktail.english import lexicon, tags
 from cocktail.english.kinds import KINDS, NOUN_KINDS, PRO_FORM_KINDS, PRONOUN_KINDS
 from cocktail.english.labels import ENTITY_TYPES
 from cocktail.english.pronouns import DEMONSTRATIVES, HE, IT, SHE, SINGULAR_THEY, THEY
+from cocktail.networks.features import NEAR
 
 Test: TypeAlias = Callable[[Analysis], Flags]
 
@@ -171,6 +172,22 @@ def in_main_clause(a: Analysis) -> Flags:
 def fronted(a: Analysis) -> Flags:
     """is in a phrase that comes before the main subject"""
     return a.grammar.main_subject >= 0
+
+
+@trait
+def looks_ahead(a: Analysis) -> Flags:
+    """is a "he" or "she" before a named main subject that agrees, with no one else before it"""
+    m, ahead = a.mentions, np.zeros(len(a.mentions), bool)
+    gender = m.likely & (HE | SHE) * (m.person == 3)
+    for one in np.flatnonzero(he_or_she(a) & fronted(a)).tolist():
+        since = a.spans.sentence.searchsorted(a.spans.sentence[one])
+        following = m.head[one : one + NEAR] == a.grammar.main_subject[one]
+        subject = one + int(following.argmax())
+        named = m.names[subject] and m.first[subject] > m.last[one] and not m.plural[subject]
+        if named and a.spans.quotation[one] == a.spans.quotation[subject]:
+            rivals = gender[max(since, one - NEAR) : one] & gender[one]
+            ahead[one] = gender[subject] & gender[one] and not rivals.any()
+    return ahead
 
 
 @trait
