@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cocktail.networks.base import Weights
+from cocktail.networks.encoder import RUNTIME
 from cocktail.networks.pieces import SHAPES
 from training.products import FloatProduct, IntegerMatrix, IntegerProduct, RoundedProduct
 
@@ -64,6 +65,19 @@ def _norm(weights: Weights, name: str, frozen: bool) -> nn.LayerNorm:
     return norm.requires_grad_(not frozen)
 
 
+class FusedAttention(torch.autograd.Function):
+    """For export, as onnxruntime's own operator. Tracing needs only the shape of its result."""
+
+    @staticmethod
+    def forward(_: Any, queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
+        return queries + keys + values
+
+    @staticmethod
+    def symbolic(graph: Any, queries: Any, keys: Any, values: Any, heads: int) -> Any:
+        node = graph.op(f"{RUNTIME}::MultiHeadAttention", queries, keys, values, num_heads_i=heads)
+        return node.setType(queries.type())
+
+
 class Layer(nn.Module):
     def __init__(self, weights: Weights, name: str, heads: int, frozen: bool, rank: int) -> None:
         super().__init__()
@@ -78,6 +92,9 @@ class Layer(nn.Module):
     def attend(self, states: Tensor, sizes: list[int] | None) -> Tensor:
         """`sizes` cuts the states into windows; without it they are one window."""
         attended, projected, width = [], self.project(states).float(), self.mix.in_features
+        if torch.onnx.is_in_onnx_export():
+            fused: Tensor = FusedAttention.apply(*projected.split(width, 2), self.heads)
+            return fused
         for window in projected.split(sizes, 1) if sizes else [projected]:
             by_head = window.view(1, -1, 3, self.heads, width // self.heads)
             with torch.autocast("cpu", enabled=False):  # its bfloat16 gradient is four times slower

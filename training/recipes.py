@@ -58,7 +58,7 @@ RECIPES = {
         stages=(
             Stage(5600, 2.5e-4, 1.2e-3, {"gum": 0.40, "litbank": 0.17, "ewt": 0.26, "gap": 0.17}),
             Stage(
-                7000,
+                6400,
                 2e-4,
                 8e-4,
                 {"gum": 0.13, "litbank": 0.06, "ewt": 0.11, "gap": 0.09, "hard cases": 0.025}
