@@ -24,8 +24,9 @@ def train(data, folder, network, steps):
     return done.stdout
 
 
-def test_the_small_network_is_trained_pruned_and_exported(data, tmp_path):
-    assert "4/4" in train(data, tmp_path, "small", 4)
+def test_the_small_network_is_trained_pruned_distilled_and_exported(data, tmp_path):
+    printed = train(data, tmp_path, "small", 4)
+    assert "8/8" in printed and "taught antecedent" in printed
     starts = np.array([True, False, False])
     reading = Network(tmp_path / "files").read(["Ada", "left", "."], starts, starts, True, "muc")
     assert reading.vectors.shape == (3, 256) and np.isfinite(reading.mention_chance).all()
