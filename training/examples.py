@@ -42,7 +42,7 @@ class Example:
     tags: list[str] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)  # a root is its own head
     relations: list[str] = field(default_factory=list)
-    gold_syntax: bool = False  # else it is the bundled network's, and is not learned from
+    gold_syntax: bool = False  # else it is the bundled network's
     mentions: dict[str, list[Gold]] = field(default_factory=dict)  # by scheme
     quotations: list[Gold] = field(default_factory=list)  # with their speakers' LitBank chains
     groups: dict[int, list[int]] = field(default_factory=dict)  # GUM's chains, and their members'

@@ -23,15 +23,16 @@ NO_LABEL = -100
 class Labelled:
     passage: Passage
 
-    def learn(self, random: Random, starts_told: bool) -> None:
+    def learn(self, random: Random, starts_told: bool, keep_syntax: bool) -> None:
+        """With `keep_syntax`, a parser's own syntax counts as labels where there are none."""
         passage = self.passage
         self.example = example = passage.example
         self.network, self.words, self.scores = passage.network, passage.words, passage.scores
         self.losses = passage.losses
-        if example.gold_syntax:
+        if example.gold_syntax or keep_syntax:
             self._syntax()
-            if not starts_told:
-                self._add("start", self.scores["start"], list(map(int, example.sentence_starts)))
+        if example.gold_syntax and not starts_told:
+            self._add("start", self.scores["start"], list(map(int, example.sentence_starts)))
         for scheme, golds in example.mentions.items():
             self._scheme(scheme, golds, random)
         if example.choice:

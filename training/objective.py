@@ -59,7 +59,8 @@ def step_loss(
     parts = torch.split(words, [len(example.words) for example in batch])
     for example, part, cuts, starts_told in zip(batch, parts, windows, told, strict=True):
         passage = Passage(network, example, part, cuts, losses)
-        Labelled(passage).learn(random, starts_told)
+        # Else tags drift on the kinds of text that no treebank has: "Tom" became a plural noun.
+        Labelled(passage).learn(random, starts_told, keep_syntax=bool(teacher))
         if teacher and example.lesson:
             Pupil(passage, example.lesson, teacher).learn(random)
     merged = {name: torch.cat(values) for name in recipe.weights if (values := losses[name])}
