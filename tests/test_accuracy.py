@@ -8,7 +8,7 @@ import pytest
 @pytest.mark.parametrize(
     ("arguments", "least"),
     [
-        ("ontogum/dev", 0.64),
+        ("ontogum/dev", 0.66),
         ("ontogum/dev --rules-only", 0.58),
         ("ontogum/dev --gold-mentions", 0.76),
         ("litbank/dev --model literary", 0.68),

@@ -213,7 +213,9 @@ class Resolver:
         given: Sequence[Span] | None = None,
         source: HintSource = None,
         threads: int = 1,
+        stored: bool = False,
     ) -> Result:
+        """`stored` says that the given mentions were found by an earlier run, not by a person."""
         document, settings = document.without_chains(), self._settings
         hints = (settings.hints if source is None else load_hints(source)).for_text(document)
         words = read_words(
@@ -241,7 +243,7 @@ class Resolver:
             replace(assembler.chain(number, name.text, chain, name.type), _extra=chain[0] in lone)
             for number, (chain, name) in enumerate(zip(reported, names, strict=True), 1)
         ]
-        setting = setting_of(given is not None, settings.rules_only)
+        setting = setting_of(given is not None and not stored, settings.rules_only)
         weights = settings.model.edit_weights(settings.network, setting)
         substitutions = [
             each._replace(confidence=round(grounds.confidence(weights), 3))

@@ -117,7 +117,7 @@ def refreshed(document: Document) -> Document:
     spans = [mention.span for chain in chains for mention in chain.mentions]
     hints = Hints(pins=tuple(pin for chain in chains for pin in _pins(chain)))
     bare = Document(document.id, document.text, source=document.source)
-    result = Resolver.load()._resolve(bare, sorted(set(spans)), hints)
+    result = Resolver.load()._resolve(bare, sorted(set(spans)), hints, stored=True)
     rewritten = result.rewrite()
     fresh: dict[str, Any] = {"resolved_text": rewritten.text, "chains_checksum": digest}
     if "edits" in fields:
