@@ -47,7 +47,9 @@ class Dense(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         if not self.frozen and FAST_BYTES and input.is_cpu and torch.is_grad_enabled():
-            learned: Tensor = RoundedProduct.apply(input[0], self.weight, self.bias)
+            learned: Tensor = RoundedProduct.apply(  # type: ignore[no-untyped-call]
+                input[0], self.weight, self.bias
+            )
             return learned[None]
         if not self.frozen or not input.is_cpu or torch.is_autocast_enabled("cpu"):
             outputs = super().forward(input)
@@ -93,7 +95,9 @@ class Layer(nn.Module):
         """`sizes` cuts the states into windows; without it they are one window."""
         attended, projected, width = [], self.project(states).float(), self.mix.in_features
         if torch.onnx.is_in_onnx_export():
-            fused: Tensor = FusedAttention.apply(*projected.split(width, 2), self.heads)
+            fused: Tensor = FusedAttention.apply(  # type: ignore[no-untyped-call]
+                *projected.split(width, 2), self.heads
+            )
             return fused
         for window in projected.split(sizes, 1) if sizes else [projected]:
             by_head = window.view(1, -1, 3, self.heads, width // self.heads)

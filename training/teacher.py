@@ -52,7 +52,7 @@ class Teacher:
         if not path.exists():
             parsed, part = corpora.parsed(passage), path.with_suffix(f".{os.getpid()}.npz")
             syntax = {name: getattr(parsed, name) for name in _SYNTAX}
-            np.savez(part, **syntax, **self._read(parsed))
+            np.savez(part, allow_pickle=False, **syntax, **self._read(parsed))
             part.replace(path)
         with np.load(path) as kept:
             names = self.manifest.choices, self.manifest.chances

@@ -49,7 +49,7 @@ class Ties(NamedTuple):
 def within_reach(anchors: Ints, first: int, last: int) -> Ints:
     """The places in `anchors`, which are in order, of those near a quotation and outside it."""
     edges = anchors.searchsorted([first - SPEAKER_REACH, first, last + 1, last + 1 + SPEAKER_REACH])
-    return np.r_[edges[0] : edges[1], edges[2] : edges[3]]
+    return np.concatenate([np.arange(*edges[:2]), np.arange(*edges[2:])])
 
 
 def opened(quotation: Ints) -> Ints:
