@@ -27,13 +27,14 @@ class Grounds(NamedTuple):
     bearers: Collection[int]  # the mentions that have the name
     signs: Mapping[str, float]
     known: float | None = None  # the chance, where a hint or a rule has settled it
+    least: float = 0.0  # where a rule knows more than the signs do
 
     def confidence(self, fitted: EditWeights) -> float:
         if self.known is not None:
             return self.known
         weights = fitted.get(self.sort, UNFITTED).items()
         odds = sum(weight * self.signs.get(sign, 0.0) for sign, weight in weights)
-        return min(1 / (1 + math.exp(-max(odds, -30))), _SURE)
+        return max(min(1 / (1 + math.exp(-max(odds, -30))), _SURE), self.least)
 
 
 class Claims:
@@ -89,7 +90,15 @@ class Claims:
             "it": family == "it",
             "they": family == "they",
         }
-        return Grounds(sort, self._bearers, {sign: float(x) for sign, x in signs.items()})
+        least = self._analysis.assumed.lines["chat-topic"] if self._keeps_topic(mention) else 0.0
+        return Grounds(sort, self._bearers, {s: float(x) for s, x in signs.items()}, least=least)
+
+    def _keeps_topic(self, mention: int) -> bool:
+        """Whether a rule has bound the pronoun of a chat's user to what they raised and named."""
+        topic, decision = self._analysis.topic, self._found.decisions.get(mention)
+        if not (topic[mention] and decision and decision.tie.proposal):
+            return False
+        return decision.tie.proposal.bound and bool(topic[list(self._bearers)].any())
 
     def _rivals(self, mention: int) -> int:
         """The other things of the last three sentences that the mention could stand for."""
