@@ -25,7 +25,7 @@ Assumption: TypeAlias = Literal[
     "company", "titled-person", "listed-person", "listed-animal", "word-for-person",
     "namesake-firm", "thing", "person", "given-name", "heard-feminine", "heard-masculine",
     "stated-they", "name-beside", "either-gender", "party", "business", "group",
-    "title-as-name", "title-bearer", "chat-topic", "founded",
+    "title-as-name", "title-bearer", "chat-topic", "founded", "asked-what",
     # Who speaks a quotation
     "speech-tag", "pronoun-tag", "actor-before", "actor-after", "called-answers", "called-back",
     "turn-taking", "turn-taking-back", "last-actor", "other-party",

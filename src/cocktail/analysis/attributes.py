@@ -109,6 +109,8 @@ class Describer:
             entity, chance = ORGANIZATION, 0
         elif name and not name.title and self._is_founded(head) and "founded" in assumed:
             entity, chance = ORGANIZATION if entity == PERSON else entity, 0
+        elif self._is_asked_what(extent, head) and "asked-what" in assumed:
+            entity, chance = ORGANIZATION if entity == PERSON else entity, 0
         elif anyone or (name and name.title and assumed.above("titled-person", chance)):
             # "Mr. Jones" is one man, and "the Miss Musgroves" are several.
             several = word.endswith("s") and self.words.lower[self.determiner[head]] == "the"
@@ -152,6 +154,12 @@ class Describer:
         words = self.words
         verb = words.lower[words.heads[head]]
         return words.relations[head] == "nsubj:pass" and verb in lexicon.FOUNDING
+
+    def _is_asked_what(self, extent: Extent, head: int) -> bool:
+        """The whole question is "What is Kafka?", which is not asked of a person."""
+        words = self.words
+        asked = words.lower[words.heads[head]] == "what" and words.heads[head] + 2 == extent.first
+        return asked and words.lower[extent.last + 1 : extent.last + 2] == ["?"]
 
     def _is_a_term(self, extent: Extent, head: int, name: Name | None) -> bool:
         """A word for a role, written as a contract writes its parties: "Buyer", "the Tenant"."""
