@@ -17,7 +17,8 @@ Assumption: TypeAlias = Literal[
     # Which words anchor a mention
     "likely-mention", "any-pronoun", "pronoun-but-it", "argument", "taken-up", "relative-pronoun",
     "coordination", "whole-name", "weather-it", "ambient-it", "expletive-it",
-    "any-name", "clause-it", "name-ending", "one-apposition", "definition", "former-latter",
+    "any-name", "name-in-clause", "clause-it", "name-ending", "one-apposition", "definition",
+    "former-latter",
     # Where a mention ends
     "with-office",
     "whole-modifier", "parsed-end", "with-appositive", "with-possessive-ending",

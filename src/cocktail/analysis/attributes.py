@@ -107,9 +107,9 @@ class Describer:
         word_for_person = animacy == "person" and not name and "word-for-person" in assumed
         if name and name.company and "company" in assumed:
             entity, chance = ORGANIZATION, 0
-        elif name and not name.title and self._is_founded(head) and "founded" in assumed:
-            entity, chance = ORGANIZATION if entity == PERSON else entity, 0
-        elif self._is_asked_what(extent, head) and "asked-what" in assumed:
+        elif (name and not name.title and self._is_founded(head) and "founded" in assumed) or (
+            self._is_asked_what(extent, head) and "asked-what" in assumed
+        ):
             entity, chance = ORGANIZATION if entity == PERSON else entity, 0
         elif anyone or (name and name.title and assumed.above("titled-person", chance)):
             # "Mr. Jones" is one man, and "the Miss Musgroves" are several.

@@ -153,13 +153,11 @@ def _anchors(words: Words, assumed: Assumptions, pronoun: Flags) -> Flags:
     if "taken-up" in assumed:
         ahead = np.append(np.flatnonzero(words.among(FOR_THINGS)), len(words) + _SOON)
         chosen |= argument & (ahead[np.searchsorted(ahead, places)] - places < _SOON)
+    name = words.tagged(tags.PROPER_NOUN) & ~words.attached_as("flat compound appos")
     if "any-name" in assumed:
-        heads_a_name = words.child(words.attached_as("flat")) >= 0
-        chosen |= (
-            heads_a_name
-            & words.tagged(tags.PROPER_NOUN)
-            & ~words.attached_as("flat compound appos")
-        )
+        chosen |= name & (words.child(words.attached_as("flat")) >= 0)
+    if "name-in-clause" in assumed:
+        chosen |= name & words.attached_as("nsubj nsubj:pass obj iobj obl obl:agent nmod conj")
     if "whole-name" in assumed:
         within_name = words.attached_as("flat") & chosen[head] & (reading.last[head] >= places)
         chosen &= ~within_name | (chance > chance[head])
