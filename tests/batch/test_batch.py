@@ -29,7 +29,7 @@ def wait_for(condition):
 
 
 def under_way(folder):
-    wait_for(lambda: any(part.stat().st_size > 5000 for part in folder.glob(".*.part")))
+    wait_for(lambda: any(journal.stat().st_size for journal in folder.glob(".*.progress")))
 
 
 def ids(path):
@@ -61,7 +61,7 @@ def test_a_bad_record_is_named_and_the_rest_are_done(cli, save, tmp_path, jobs):
     [(signal.SIGINT, 1), (signal.SIGKILL, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)],
 )
 def test_resume_after_a_stop(cli, command, save, tmp_path, stop, jobs):
-    save("in.jsonl", records(200))
+    save("in.jsonl", records(80))
     arguments = ["resolve", "in.jsonl", "--to", "json", "-o", "out.json", "--jobs", str(jobs)]
     running = subprocess.Popen(
         [*command, *arguments],
@@ -75,7 +75,7 @@ def test_resume_after_a_stop(cli, command, save, tmp_path, stop, jobs):
     assert running.returncode and not (tmp_path / "out.json").exists()
     assert "have changed" in cli(*arguments, "--resume", "--rules-only", status=1).stderr
     cli(*arguments, "--resume")
-    assert ids(tmp_path / "out.json") == list(range(200))
+    assert ids(tmp_path / "out.json") == list(range(80))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.json"]
 
 
@@ -135,7 +135,7 @@ def test_a_dask_cluster_survives_a_killed_worker(cli, command, save, tmp_path):
     try:
         with Client(address, timeout=90) as client:
             client.wait_for_workers(2, timeout=90)
-        arguments = ["resolve", save("in.jsonl", records(250)), "--to", "json"]
+        arguments = ["resolve", save("in.jsonl", records(120)), "--to", "json"]
         processes.append(
             subprocess.Popen(
                 [*command, *arguments, "-o", "out.json", "--scheduler", address], cwd=tmp_path

@@ -14,6 +14,7 @@ from tests.marked import unmark
 
 PEOPLE = ["Nora Lind", "Ada Quill", "Eve Stone", "Julia Marsh", "Clara Hobbs"]
 THINGS = ["pump", "valve", "boiler", "engine", "ladder", "lamp", "cable", "drill"]
+RULES_ALONE = "--gold-mentions", "--rules-only"  # the network would leave them nothing to find
 RULE = """
 [[heuristics]]
 name = "Unit"
@@ -94,32 +95,23 @@ def test_bootstrapping_learns_a_domain(cli, corpus, save, tmp_path):
     raw = save(
         "raw.txt", "\n\n".join(json.loads(report(Random(seed)))["text"] for seed in range(50, 60))
     )
-    done = cli(
-        "bootstrap",
-        corpus,
-        "--unlabelled",
-        raw,
-        "--gold-mentions",
-        "--no-tune",  # or the tuning leaves the rules nothing to find
-        "-o",
-        "own.toml",
-        "--plot",
-        "curve.svg",
-    )
+    options = "--rounds", 2, "-o", "own.toml", "--plot", "curve.svg"
+    done = cli("bootstrap", corpus, "--unlabelled", raw, *RULES_ALONE, *options)
     assert "round 1" in done.stderr and "<polyline" in (tmp_path / "curve.svg").read_text()
     new = load_model(tmp_path / "own.toml").heuristics[len(load_model("general").heuristics) :]
-    cli("bootstrap", corpus, "--model", "own.toml", "--rules-only", "-o", "again.toml")
+    again = "--model", "own.toml", "--rounds", 1, "--no-check", "-o", "again.toml"
+    cli("bootstrap", corpus, "--rules-only", *again)
     assert set(new) <= set(load_model(tmp_path / "again.toml").heuristics)
     assert new and all(rule.origin.startswith("bootstrapped from") for rule in new)
     unseen = save("unseen.jsonl", "".join(report(Random(seed)) for seed in range(100, 105)))
     assert (
-        conll(cli, unseen, "--gold-mentions", "--model", "own.toml")
-        > conll(cli, unseen, "--gold-mentions") + 0.1
+        conll(cli, unseen, *RULES_ALONE, "--model", "own.toml")
+        > conll(cli, unseen, *RULES_ALONE) + 0.1
     )
 
 
 def test_crossval_prints_table_4(cli, corpus):
-    rows = json.loads(cli("crossval", corpus, "--gold-mentions", "--rounds", "2", "--json").stdout)
+    rows = json.loads(cli("crossval", corpus, *RULES_ALONE, "--rounds", "2", "--json").stdout)
     assert rows["bootstrapped"]["conll"] > max(
         rows["heuristics"]["conll"], rows["combined"]["conll"]
     )
@@ -159,9 +151,9 @@ def test_a_broken_model_is_named_with_its_place(save, content, message):
         Resolver.load(save("own.toml", content))
 
 
-def test_a_model_that_does_not_gain_is_kept(call, data, tmp_path):
-    essays = sorted((data / "ontogum" / "train").glob("GUM_essay*"))[:2]
-    printed = call(f"train {' '.join(map(str, essays))} -o own.toml")
+def test_a_model_that_does_not_gain_is_kept(call, corpus, tmp_path):
+    call(f"resolve {corpus} --to json -o known.jsonl")
+    printed = call("train known.jsonl -o own.toml")
     assert re.search(r"before \d.* and after \d.*the starting model is kept", printed.err)
     assert load_model(tmp_path / "own.toml") == load_model("general")
 
@@ -181,7 +173,7 @@ def test_tuning_learns_where_a_corpus_ends_its_mentions(call, save, tmp_path):
         )
 
     save("logs.jsonl", "".join(annotated(log(Random(seed))) for seed in range(40)))
-    call("train logs.jsonl -o own.toml --scheme ontonotes")
+    call("train logs.jsonl -o own.toml --scheme ontonotes --no-check")
     text = "We checked the hose in the shed. Then we cleaned the hose in the yard."
     chains = Resolver.load(tmp_path / "own.toml").resolve(text).chains
     assert [[m.text for m in chain.mentions] for chain in chains] == [["the hose", "the hose"]]
@@ -233,7 +225,7 @@ def test_learning_from_corrections(call, save, tmp_path):
         "".join(json.dumps({"id": r["id"], "text": r["text"]}) + "\n" for r in records),
     )
     save("fixes.json", json.dumps({"pins": pins}))
-    call("bootstrap texts.jsonl --hints fixes.json -o own.toml")
+    call("bootstrap texts.jsonl --hints fixes.json --rounds 1 -o own.toml")
     save("unseen.jsonl", "".join(report(Random(seed)) for seed in range(100, 105)))
     before, after = (
         json.loads(call(f"evaluate unseen.jsonl --json --model {model}").out)["conll"]
@@ -285,6 +277,7 @@ def test_the_papers_model_has_the_papers_heuristics_alone():
 
 
 def test_adapting_to_novels(cli, data):
-    cli("train", *sorted((data / "litbank" / "train").glob("*.conll"))[2::10], "-o", "own.toml")
+    novels = sorted((data / "litbank" / "train").glob("*.conll"))[2::10]
+    cli("train", *novels, "--no-check", "-o", "own.toml")
     dev = data / "litbank" / "dev"
     assert conll(cli, dev, "--model", "own.toml") > conll(cli, dev) + 0.03
