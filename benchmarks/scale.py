@@ -38,12 +38,13 @@ def measure(*arguments: object) -> tuple[float, float]:
     return time.monotonic() - began, usage.ru_maxrss / 1024
 
 
-def main(data: Path, only: str = "start book jobs hard") -> None:
+def main(data: Path, only: str = "start book jobs hard", network: str = "small") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source, results = Path(scratch, "in.txt"), Path(scratch, "out.json")
 
         def resolve(text: str, *options: object) -> tuple[float, float]:
             source.write_text(text, encoding="utf-8")
+            options = "--network", network, *options
             return measure("resolve", source, "--to", "json", "-o", results, *options)
 
         if "start" in only:
