@@ -57,6 +57,12 @@ def test_a_narrator_is_known_by_what_others_call_them():
     assert speakers(Resolver.load("literary").resolve(talk * 3))[0] == "Harker"
 
 
+def test_a_narrator_is_not_known_by_a_much_rarer_call():
+    talk = '"It is late," said I.\n\n"You are right, {}," said Ada Quill.\n\n'
+    text = talk.format("Sahib") * 3 + talk.format("Harker") * 8
+    assert speakers(Resolver.load("literary").resolve(text))[0] == "Harker"
+
+
 def test_a_narrator_stays_one_after_a_long_speech_to_them():
     speech = "You came late, and you left early. " * 30
     text = f'I sat down.\n\n"{speech}" said Ada Quill to me.\n\n"{speech}" she went on.\n\nI rose.'

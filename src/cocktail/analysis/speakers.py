@@ -133,6 +133,8 @@ def _narrators_names(mentions: Mentions, called: Flags, to_narrator: Flags, quot
     own = (
         (calls >= _OFTEN) & (_MOSTLY * count(called) <= calls) & (_OFTEN * count(~quoted) <= calls)
     )
+    # A name that is heard far less often than another is a slip about who listens.
+    own &= 2 * calls >= calls[own].max(initial=0)
     return flags(own[key] & called)
 
 
