@@ -85,3 +85,9 @@ def test_definitions(text, defined):
         for d in find_definitions(words)
     ]
     assert found == defined
+
+
+def test_a_much_used_style_is_the_character_of_that_rank():
+    text = "Lady Ashby met Lord Vane." + " Then her ladyship rose." * 12
+    lady, lord, *styles = analysis_of(text, load_model("literary")).cast.member.tolist()
+    assert set(styles) == {lady} and lord != lady >= 0

@@ -18,7 +18,7 @@ Assumption: TypeAlias = Literal[
     "likely-mention", "any-pronoun", "pronoun-but-it", "argument", "taken-up", "relative-pronoun",
     "coordination", "whole-name", "weather-it", "ambient-it", "expletive-it",
     "any-name", "name-in-clause", "clause-it", "name-ending", "one-apposition", "definition",
-    "former-latter",
+    "former-latter", "style",
     # Where a mention ends
     "with-office",
     "whole-modifier", "parsed-end", "with-appositive", "with-possessive-ending",

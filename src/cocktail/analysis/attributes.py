@@ -9,7 +9,7 @@ from cocktail.analysis.detection import Extent
 from cocktail.analysis.words import Words
 from cocktail.english import lexicon, pronouns, tags
 from cocktail.english.labels import ANIMAL, ORGANIZATION, PERSON
-from cocktail.english.names import Name, read_name
+from cocktail.english.names import Name, read_name, read_style
 from cocktail.english.pointing import is_he_or_she
 from cocktail.english.pronouns import HE, IT, SHE, SOMEONE, THEY
 
@@ -95,6 +95,9 @@ class Describer:
 
     def _nominal(self, extent: Extent, head: int) -> Attributes:
         word, tag, assumed = self.words.lower[head], self.words.tags[head], self.assumed
+        if "style" in assumed and (style := read_style(self.words, head)):
+            fits = style.gender or SOMEONE
+            return Attributes(word, "definite", PERSON, fits, gender=style.gender, name=style)
         proper = tag in tags.PROPER_NOUN
         name = read_name(self.words, head, extent.first, extent.last) if proper else None
         plural = tag in tags.PLURAL_NOUN or (

@@ -117,7 +117,7 @@ def find_cast(mentions: Mentions, assumed: Assumptions) -> Cast:
     people, others = [], []
     for form, name in names.items():
         often = len(uses[form]) >= MAJOR
-        if name.family in lexicon.TITLES:
+        if name.titular:
             others += [form] * (often and "title-as-name" in assumed)
         elif is_person[uses[form]].mean() >= 0.5 and not name.number:
             people.append(form)
@@ -171,7 +171,7 @@ class _Grouper:
 
     def bearer(self, name: Name) -> int:
         """For a title alone, such as "the Colonel", the character who is known by it; else -1."""
-        title = lexicon.TITLE_SPELLINGS.get(name.family, name.family)
+        title = (lexicon.TITLE_SPELLINGS | lexicon.TITLE_OF_STYLE).get(name.family, name.family)
         if name.given or name.number or name.family in lexicon.ANYONES_TITLES:
             return -1
         bearers = [n for n, each in enumerate(self.characters) if each.title == title]

@@ -13,7 +13,7 @@ from cocktail.document import Span
 from cocktail.english import lexicon, tags
 from cocktail.english.heads import anchor_of
 from cocktail.english.labels import PERSON
-from cocktail.english.names import is_number, is_suffix, read_name
+from cocktail.english.names import is_number, is_suffix, read_name, read_style
 from cocktail.english.pointing import stands_for_a_clause
 from cocktail.english.pronouns import FOR_THINGS, FORMS_OF_IT, RELATIVES, SURE_PRONOUNS
 
@@ -53,6 +53,8 @@ def predicted_extents(words: Words, assumed: Assumptions, names: Sequence[Span])
         found = _with_name_endings(words, found)
     if "with-office" in assumed:
         found = _with_offices(words, found)
+    if "style" in assumed:
+        found = _with_styles(words, found)
     if "one-apposition" in assumed:
         found = _without_appositives(words, found)
     for low, high in map(words.extent, names):
@@ -112,6 +114,17 @@ def _with_offices(words: Words, found: dict[int, Span]) -> dict[int, Span]:
             if office < anchor and twins and relations[anchor].startswith("nsubj"):
                 first = whole.pop(office, found[office])[0]
             whole[anchor] = first, last
+    return whole
+
+
+def _with_styles(words: Words, found: dict[int, Span]) -> dict[int, Span]:
+    """The "His" of "His Majesty" is part of the style, and no mention."""
+    whole = dict(found)
+    for head in np.flatnonzero(words.among(lexicon.STYLES)).tolist():
+        if style := read_style(words, head):
+            whole.pop(style.first, None)
+            if head in found:
+                whole[head] = min(found[head][0], style.first), found[head][1]
     return whole
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from cocktail.english import lexicon, tags
 from cocktail.english.pronouns import HE, SHE
 
+OPENS_A_STYLE = {"his": HE, "her": SHE, "your": 0}  # with the gender that it gives
 _LONGEST = 8  # words on either side of the head
 _AROUND_A_NICKNAME = {'"': '"', "'": "'", "(": ")"}
 _SUFFIXES = lexicon.NAME_SUFFIXES | lexicon.COMPANY_SUFFIXES | lexicon.HONOURS
@@ -54,7 +55,12 @@ class Name(NamedTuple):
     def gender(self) -> int:
         if self.title in lexicon.MASCULINE_TITLES:
             return HE
-        return SHE if self.title in lexicon.FEMININE_TITLES else 0
+        return SHE if self.title in lexicon.FEMININE_TITLES else OPENS_A_STYLE.get(self.title, 0)
+
+    @property
+    def titular(self) -> bool:
+        """It gives a rank and no name: "the Colonel", "her ladyship" and the like."""
+        return self.family in lexicon.TITLES or self.title in OPENS_A_STYLE
 
 
 def read_name(words: Parsed, head: int, low: int, high: int) -> Name:
@@ -157,3 +163,16 @@ def _joins(words: Parsed, word: int) -> bool:
             is_suffix(words, word + 1) and _bare(words, word + 1) not in lexicon.NOT_AFTER_A_COMMA
         )
     return words.lower[word] in lexicon.NAME_JOINERS or words.lower[word] == "."
+
+
+def read_style(words: Parsed, head: int) -> Name | None:
+    """As "her ladyship" and "His Royal Highness", which start with a pronoun of their own."""
+    word = words.lower[head]
+    if word not in lexicon.STYLES or not (
+        word in lexicon.TITLE_OF_STYLE or words.forms[head].istitle()
+    ):
+        return None
+    first = head - 1 - (head > 1 and words.lower[head - 1] in lexicon.IN_STYLES)
+    if first < 0 or words.lower[first] not in OPENS_A_STYLE:
+        return None
+    return Name(first, head, (word,), tuple(range(first, head + 1)), title=words.lower[first])
