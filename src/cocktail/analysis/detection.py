@@ -123,8 +123,9 @@ def _with_styles(words: Words, found: dict[int, Span]) -> dict[int, Span]:
     for head in np.flatnonzero(words.among(lexicon.STYLES)).tolist():
         if style := read_style(words, head):
             whole.pop(style.first, None)
-            if head in found:
-                whole[head] = min(found[head][0], style.first), found[head][1]
+            if head in found or words.relations[head] not in ("compound", "nmod:desc", "flat"):
+                first, last = found.get(head, (head, head))
+                whole[head] = min(first, style.first), last
     return whole
 
 
