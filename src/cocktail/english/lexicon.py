@@ -17,6 +17,10 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(_LISTS[name].split())
 
 
+def _paired(name: str) -> dict[str, str]:
+    return dict(pair.split("/") for pair in _listed(name))
+
+
 MASCULINE, FEMININE = _listed("masculine"), _listed("feminine")
 MASCULINE_TITLES, FEMININE_TITLES = _listed("masculine_titles"), _listed("feminine_titles")
 TITLES = MASCULINE_TITLES | FEMININE_TITLES | _listed("other_titles")
@@ -28,8 +32,7 @@ INDEFINITE_PEOPLE, COLLECTIVES = _listed("indefinite_people"), _listed("collecti
 PEOPLE, NONBINARY = _listed("people"), _listed("nonbinary")
 AMBIENT, ENDEARMENTS = _listed("ambient"), _listed("endearments")
 NAME_JOINERS, YOUTHFUL_TITLES = _listed("name_joiners"), _listed("youthful_titles")
-TITLE_SPELLINGS: dict[str, str] = dict(pair.split("/") for pair in _listed("title_spellings"))
-TITLE_OF_STYLE: dict[str, str] = dict(pair.split("/") for pair in _listed("titled_styles"))
+TITLE_SPELLINGS, TITLE_OF_STYLE = _paired("title_spellings"), _paired("titled_styles")
 STYLES = _listed("other_styles") | frozenset(TITLE_OF_STYLE)
 IN_STYLES = _listed("in_styles")
 SURNAME_TITLES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - GIVEN_NAME_TITLES
